@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 
 /** The loop, the tools and the panel each load their part for calls, always together. */
-const CALL_PARTS = ['agent/calls.ts', 'tools/execute.ts', 'ui/calls/run.ts'];
+const CALL_PARTS = ['agent/calls.ts', 'sources/page/execute.ts', 'ui/calls/run.ts'];
 /** These are rarely loaded, and bring their own copy of what they share, which would otherwise be split off. */
-const SELF_CONTAINED = /\/src\/(frame-host|inspection|tools\/page-result)\.ts$/;
+const SELF_CONTAINED = /\/src\/(frame-host|inspection|sources\/page\/page-result)\.ts$/;
 const IN_ENTRY = /node_modules|\/(launcher|element-events|element-properties)\.ts$/;
 
 const CALLS = '\0/calls';
@@ -15,7 +15,7 @@ export const chunkPlan = () => ({
   enforce: 'pre',
   async resolveId(source, importer = '', { kind }) {
     const [path, inherited] = importer.split('?copy=');
-    const copy = inherited ?? SELF_CONTAINED.exec(path)?.[1].replace('/', '-');
+    const copy = inherited ?? SELF_CONTAINED.exec(path)?.[1].replaceAll('/', '-');
     if (!copy && kind !== 'dynamic-import') return undefined;
     const { id } = await this.resolve(source, path);
     if (copy) return IN_ENTRY.test(id) ? id : `${id}?copy=${copy}`;

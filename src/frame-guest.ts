@@ -1,5 +1,5 @@
 import type { Message } from './agent/conversation.js';
-import { warnOnce } from './agent/warn.js';
+import { warnOnce } from './shared/warn.js';
 import type { Appearance } from './appearance.js';
 import type { EventDetails } from './element-events.js';
 import type { WebMCPChat } from './element.js';
@@ -8,7 +8,7 @@ import { openChannel, type Remote } from './frame/channel.js';
 import { greetHost } from './frame/handshake.js';
 import type { PageFacts } from './page-facts.js';
 import type { Session } from './session.js';
-import { parseOrigins } from './tools/origins.js';
+import { parseOrigins } from './sources/page/origins.js';
 
 /** The page around a framed chat, as the chat's session sees it. */
 export class Host {

@@ -4,7 +4,7 @@ import type { MessageInput } from './agent/input.js';
 import type { Appearance } from './appearance.js';
 import type { EventDetails } from './element-events.js';
 import type { PageFacts } from './page-facts.js';
-import type { Sign } from './tools/settling.js';
+import type { Sign } from './sources/page/settling.js';
 
 export interface HostState {
   appearance: Appearance;

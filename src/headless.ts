@@ -4,7 +4,7 @@ import type { Store } from './agent/store.js';
 import type { ToolSource } from './agent/tool.js';
 import { settingsFrom, type Options } from './options.js';
 import { factsOf } from './page-facts.js';
-import { PageTools } from './tools/page-tools.js';
+import { PageTools } from './sources/page/page-tools.js';
 
 export interface CreateAgentOptions extends Options {
   /** Origins whose exposed tools are used. */

@@ -6,6 +6,7 @@ import { callable, definitionsOf, isLarge } from './agent/offer.js';
 import { errorOutcome, invalidArguments } from './agent/outcomes.js';
 import { ruleFor, type Settings } from './agent/settings.js';
 import { grantFor, type Tool } from './agent/tool.js';
+import { validate } from './agent/validation/validate.js';
 import { changesBetween } from './inspector/changes.js';
 import { findingsFor } from './inspector/findings.js';
 import { createInspector } from './inspector/inspector.js';
@@ -13,8 +14,8 @@ import type { Report, RunTool, ToolReport } from './inspector/report.js';
 import { Timeline } from './inspector/timeline.js';
 import { wireTool } from './providers/functions.js';
 import { mapSchema } from './providers/schema.js';
-import { describeRuntime, diagnose } from './tools/diagnostics.js';
-import type { PageTools } from './tools/page-tools.js';
+import { describeRuntime, diagnose } from './sources/page/diagnostics.js';
+import type { PageTools } from './sources/page/page-tools.js';
 
 const CONSENT: Partial<Record<ApprovalReason, string>> = {
   write: 'Asks, and the visitor may allow it for the conversation.',
@@ -78,7 +79,7 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
   }
 
   const runTool: RunTool = async (tool, written, signal) => {
-    const { input, issues } = await source.validate(tool, written);
+    const { input, issues } = validate(tool.inputSchema, written);
     if (issues.length) return invalidArguments(issues);
     const execution = await source.execute(tool, input, signal);
     if (signal.aborted) return errorOutcome('cancelled', 'You cancelled the call.');

@@ -3,7 +3,7 @@ import type { Attachment, Conversation } from './agent/conversation.js';
 import type { MessageInput } from './agent/input.js';
 import type { AgentOptions } from './agent/runner.js';
 import { History, type Opened } from './storage/history.js';
-import type { PageTools } from './tools/page-tools.js';
+import type { PageTools } from './sources/page/page-tools.js';
 import type { Notice, ThreadSummary } from './ui/contract.js';
 
 export interface Identity {

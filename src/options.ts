@@ -1,5 +1,5 @@
 /** From what a site sets, on the element or on a headless agent, to the agent's settings. */
-import { readKeyword } from './agent/keyword.js';
+import { readKeyword } from './shared/keyword.js';
 import type { Provider } from './agent/provider.js';
 import type { ApprovalMode, Settings, ToolPolicy } from './agent/settings.js';
 import { describePage, type PageFacts } from './page-facts.js';

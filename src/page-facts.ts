@@ -1,4 +1,4 @@
-import { abortable, shorten } from './agent/values.js';
+import { abortable, shorten } from './shared/values.js';
 
 /** What the model is told about where the visitor is. Query strings and fragments can hold secrets, and stay out. */
 export interface PageFacts {

@@ -1,7 +1,7 @@
 /** Reads settings as people type them. One that cannot be read is named in the console, once. */
-import { parseJson } from './agent/values.js';
-import { warnOnce } from './agent/warn.js';
-import { parseOrigins } from './tools/origins.js';
+import { parseJson } from './shared/values.js';
+import { warnOnce } from './shared/warn.js';
+import { parseOrigins } from './sources/page/origins.js';
 
 export function readNumber(name: string, value: number | string | null | undefined): number | undefined {
   const text = String(value ?? '').trim();

@@ -1,7 +1,7 @@
 import type { Attachment } from './agent/conversation.js';
 import type { AgentEvent } from './agent/events.js';
 import type { MessageInput } from './agent/input.js';
-import { readKeyword } from './agent/keyword.js';
+import { readKeyword } from './shared/keyword.js';
 import { isVisible } from './agent/settings.js';
 import type { Status } from './agent/status.js';
 import { lastCalls } from './agent/transitions.js';
@@ -18,8 +18,8 @@ import { Keeper } from './keeper.js';
 import { settingsFrom } from './options.js';
 import { factsOf } from './page-facts.js';
 import { readImageOrigins } from './read-setting.js';
-import { pageDocument } from './tools/frames.js';
-import { loadExecution, PageTools } from './tools/page-tools.js';
+import { pageDocument } from './sources/page/frames.js';
+import { loadExecution, PageTools } from './sources/page/page-tools.js';
 import type { PanelCommands, PanelState, View } from './ui/contract.js';
 import { mountPanel } from './ui/panel.js';
 

@@ -2,8 +2,8 @@
 import OpenAI from 'openai';
 import { chatCompletions, createAgent } from 'webmcp-chat/agent';
 import { describePage } from '../../dist/lib/page-facts.js';
-import { search } from '../../dist/lib/tools/search.js';
-import { validate } from '../../dist/lib/tools/validate.js';
+import { search } from '../../dist/lib/agent/search.js';
+import { validate } from '../../dist/lib/agent/validation/validate.js';
 
 /** Nothing listens here: `relay` answers in this process. */
 const ENDPOINT = 'http://localhost/api/chat';

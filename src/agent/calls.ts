@@ -6,7 +6,8 @@ import { errorOutcome, invalidArguments } from './outcomes.js';
 import type { Run } from './run.js';
 import { recordOf, type Tool } from './tool.js';
 import { changeCalls, lastCalls } from './transitions.js';
-import { isObject, parseJson } from './values.js';
+import { validate } from './validation/validate.js';
+import { isObject, parseJson } from '../shared/values.js';
 
 type Tools = Map<string, Tool>;
 const MAX_NAMES_IN_ERROR = 50;
@@ -69,7 +70,8 @@ async function prepare(run: Run, call: ToolCall, tools: Tools): Promise<CallStat
   if (written !== null && !isObject(written)) {
     return invalidArguments([{ path: '', message: 'The arguments must be one valid JSON object.' }]);
   }
-  const { input, issues } = await run.source.validate(tool, written ?? {});
+  const { input, issues } =
+    (await run.source.validate?.(tool, written ?? {})) ?? validate(tool.inputSchema, written ?? {});
   if (issues.length) return { ...invalidArguments(issues), tool: recordOf(tool) };
 
   const question =

@@ -3,6 +3,7 @@ import type { JsonObject } from './conversation.js';
 import { LIMITS } from './limits.js';
 import { FINDER_KEY } from './offer.js';
 import type { Run } from './run.js';
+import { search } from './search.js';
 import type { Execution, Tool } from './tool.js';
 
 const FIRST_OFFER = 20;
@@ -11,6 +12,9 @@ const PAGE_SIZE = 8;
 const BEST_MATCHES = 3;
 
 const pageTools = (tools: Map<string, Tool>) => [...tools.values()].filter((tool) => tool.key !== FINDER_KEY);
+
+const searchTools = ({ source }: Run, tools: Tool[], query: string) =>
+  source.search?.(tools, query) ?? search(tools, query);
 
 function addToOffer(run: Run, tools: Tool[]) {
   const keys = tools.map((tool) => tool.key);
@@ -29,7 +33,7 @@ export async function selectOffer(run: Run, tools: Map<string, Tool>): Promise<[
   if (isFirst || messages.at(-1)?.role === 'user') {
     const all = pageTools(tools);
     const asked = messages.findLast((message) => message.role === 'user')?.content ?? '';
-    const matches = await run.source.search(all, asked);
+    const matches = await searchTools(run, all, asked);
     // Without a match, a sample still shows the model what kind of tools there are.
     if (isFirst && !matches.length) addToOffer(run, all.slice(0, PAGE_SIZE));
     else
@@ -42,7 +46,7 @@ export async function findTools(run: Run, tools: Map<string, Tool>, input: JsonO
   const { query, page } = input as { query: string; page: number };
   const all = pageTools(tools);
   const named = all.filter((tool) => tool.name === query.trim() || tool === tools.get(query.trim()));
-  const matches = query.trim() ? [...new Set([...named, ...(await run.source.search(all, query))])] : all;
+  const matches = query.trim() ? [...new Set([...named, ...(await searchTools(run, all, query))])] : all;
   const found = matches.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   addToOffer(run, found);
   const names = new Map([...tools].map(([name, tool]) => [tool, name]));

@@ -10,7 +10,7 @@ import { ruleFor, type Settings } from './settings.js';
 import { grantFor, type Tool } from './tool.js';
 import { hasForeignUrl } from './foreign-urls.js';
 import { holdsUntrusted } from './untrusted.js';
-import { isObject } from './values.js';
+import { isObject } from '../shared/values.js';
 
 export interface Question {
   reason: ApprovalReason;

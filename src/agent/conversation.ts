@@ -1,7 +1,8 @@
 /** The saved state. All of it is plain JSON, and a change makes new objects, so `===` tells what changed. */
 
-export type Json = string | number | boolean | null | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
+import type { Json, JsonObject } from '../shared/values.js';
+
+export type { Json, JsonObject };
 
 /** Fields that a provider wants back unchanged, such as thought signatures. Only that provider reads them. */
 export type Opaque = JsonObject;

@@ -1,6 +1,6 @@
 import { callsOf, type Message } from './conversation.js';
 import type { Tool } from './tool.js';
-import { digest } from './values.js';
+import { digest } from '../shared/values.js';
 
 const MAX_LENGTH = 64;
 const legalise = (name: string) => name.replaceAll('.', '_').replace(/^(?=[\d-])/, '_');

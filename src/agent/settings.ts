@@ -1,4 +1,4 @@
-import { readKeyword } from './keyword.js';
+import { readKeyword } from '../shared/keyword.js';
 import type { Provider } from './provider.js';
 import type { Tool } from './tool.js';
 

@@ -36,16 +36,16 @@ export interface ToolSource {
   listSettled(signal: AbortSignal, wantedKey?: string): Promise<Tool[]>;
   /** Resolves at once, unless the page may be on its way out: then only if it stays after all. */
   whenStaying?(signal: AbortSignal): Promise<void>;
-  /** Applies the schema's defaults, then checks the arguments against it. */
-  validate(tool: Tool, input: JsonObject): Promise<{ input: JsonObject; issues: Issue[] }>;
+  /** In place of the check against `inputSchema`. Gives the input to run with, and what is wrong with it. */
+  validate?(tool: Tool, input: JsonObject): Promise<{ input: JsonObject; issues: Issue[] }>;
   /** Runs the tool at most once. */
   execute(tool: Tool, input: JsonObject, signal: AbortSignal): Promise<Execution>;
   /** Whether a running call is waiting for the visitor, in a form or in the site's own dialog. */
   waitsForVisitor(tool: ToolRecord): 'form' | 'dialog' | undefined;
   /** What the page that a form led to says of the submission. */
   pageResult(): Promise<Execution>;
-  /** The given tools that match the query, best first. */
-  search(tools: readonly Tool[], query: string): Promise<Tool[]>;
+  /** In place of the keyword search. Gives the tools that match the query, best first. */
+  search?(tools: readonly Tool[], query: string): Promise<Tool[]>;
   /** The origins that are not foreign, the visitor's page first. */
   homeOrigins(): string[];
 }

@@ -1,11 +1,11 @@
 import { callsOf, isSettled, type Conversation, type Failure, type TurnState } from './conversation.js';
-import { lazy } from './lazy.js';
+import { lazy } from '../shared/lazy.js';
 import { ProviderError } from './provider.js';
 import { askModel } from './request.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
 import { endTurn, isActive, lastCalls } from './transitions.js';
-import { messageOf } from './values.js';
+import { messageOf } from '../shared/values.js';
 
 export const loadCalls = lazy(() => import('./calls.js'));
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../agent/values.js';
+import { messageOf } from '../shared/values.js';
 
 type Packet = { id: number } & ({ method: string; args: unknown[] } | { result?: unknown; error?: string });
 

@@ -3,7 +3,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { Outcome } from '../agent/conversation.js';
 import { errorOutcome } from '../agent/outcomes.js';
 import type { Tool } from '../agent/tool.js';
-import { isObject, parseJson, shorten } from '../agent/values.js';
+import { isObject, parseJson, shorten } from '../shared/values.js';
 import { inspectorStyles } from './inspector.styles.js';
 import type { Report, RunTool, TimelineEntry, ToolReport } from './report.js';
 

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../agent/conversation.js';
-import { isObject } from '../agent/values.js';
+import { isObject } from '../shared/values.js';
 
 /** Each schema inside a schema, with the argument that it describes: `items.size`. The root's path is empty. */
 export function* walkSchema(

@@ -1,7 +1,7 @@
 import { newId } from '../agent/conversation.js';
 import { LIMITS } from '../agent/limits.js';
 import type { ModelCall, ModelEvent } from '../agent/provider.js';
-import { parseJson } from '../agent/values.js';
+import { parseJson } from '../shared/values.js';
 import type { CallDelta } from './chunk.js';
 import { cutOff } from './retry.js';
 

@@ -1,6 +1,6 @@
 import { newId } from '../agent/conversation.js';
 import { ProviderError, type ModelEvent, type Provider, type Retry } from '../agent/provider.js';
-import { abortable } from '../agent/values.js';
+import { abortable } from '../shared/values.js';
 import { connection } from './connection.js';
 import { completionsUrl, readHeaders, type HeadersSource } from './endpoint.js';
 import { hasImages, stampOf, wireMessages, withoutImages, type Stamp } from './history.js';

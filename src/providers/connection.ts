@@ -1,5 +1,5 @@
 import { ProviderError } from '../agent/provider.js';
-import { sleep } from '../agent/values.js';
+import { sleep } from '../shared/values.js';
 
 /**
  * A read costs the page a task, however little it brings. So between the reads of a fast text there is a rest,

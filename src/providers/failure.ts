@@ -1,6 +1,6 @@
 import type { FailureKind, Json } from '../agent/conversation.js';
 import { ProviderError } from '../agent/provider.js';
-import { isObject, parseJson } from '../agent/values.js';
+import { isObject, parseJson } from '../shared/values.js';
 import type { Ending } from './reply.js';
 import { cutOff, TransientError } from './retry.js';
 

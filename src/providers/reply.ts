@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import type { JsonObject } from '../agent/conversation.js';
 import type { ModelEvent } from '../agent/provider.js';
-import { parseJson } from '../agent/values.js';
+import { parseJson } from '../shared/values.js';
 import type { CallDelta, Chunk, Content, Delta } from './chunk.js';
 import { thinkSplitter } from './think-tags.js';
 

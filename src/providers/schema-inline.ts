@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../agent/conversation.js';
-import { isObject } from '../agent/values.js';
+import { isObject } from '../shared/values.js';
 
 /** A schema without references, `allOf` or `oneOf`, whose structural keywords have the right shapes. */
 export interface Inlined {

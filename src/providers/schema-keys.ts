@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../agent/conversation.js';
-import { isObject, parseJson } from '../agent/values.js';
+import { isObject, parseJson } from '../shared/values.js';
 import { listOf, resolve } from './schema-inline.js';
 
 /** Anthropic's rule. */

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../agent/conversation.js';
-import { isObject } from '../agent/values.js';
+import { isObject } from '../shared/values.js';
 import { inlineSchema } from './schema-inline.js';
 import { keyAliases, renameArguments } from './schema-keys.js';
 import { plainRoot } from './schema-plain.js';

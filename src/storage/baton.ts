@@ -1,6 +1,6 @@
 import { newId } from '../agent/conversation.js';
 import type { Handover } from '../agent/recovery.js';
-import { isObject, parseJson, sleep } from '../agent/values.js';
+import { isObject, parseJson, sleep } from '../shared/values.js';
 
 interface Note {
   token: string;

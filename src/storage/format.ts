@@ -1,6 +1,6 @@
 /** The saved form of a conversation: one head, and one record for each message. See docs/history.md. */
 import type { Conversation, Message } from '../agent/conversation.js';
-import { isObject, parseJson, shorten } from '../agent/values.js';
+import { isObject, parseJson, shorten } from '../shared/values.js';
 
 export const FORMAT_VERSION = 1;
 

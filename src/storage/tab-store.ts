@@ -1,5 +1,5 @@
 import type { Conversation, Message, UserMessage } from '../agent/conversation.js';
-import { parseJson, sleep } from '../agent/values.js';
+import { parseJson, sleep } from '../shared/values.js';
 import {
   checkHead,
   decode,

@@ -1,4 +1,4 @@
-import { parseJson } from '../agent/values.js';
+import { parseJson } from '../shared/values.js';
 
 /** A Playwright or Puppeteer page or frame. */
 interface Evaluator {

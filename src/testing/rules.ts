@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../agent/values.js';
+import { isObject, parseJson } from '../shared/values.js';
 import type { ChatCall, ChatMessage, ChatRequest } from './request.js';
 import { schemaFaults } from './schema-rules.js';
 

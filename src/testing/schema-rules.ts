@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../agent/conversation.js';
-import { isObject } from '../agent/values.js';
+import { isObject } from '../shared/values.js';
 
 const TYPES: Json[] = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 const NEVER = ['$ref', 'const', 'allOf', 'propertyNames'];

@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../agent/values.js';
+import { isObject, parseJson } from '../shared/values.js';
 import { replyEvents, type Reply } from './reply.js';
 import type { ChatRequest } from './request.js';
 import { requestFaults, type Sent } from './rules.js';

@@ -1,7 +1,7 @@
 import { afterEach, expect } from 'vitest';
 import { startDemo } from '../../demo/server/demo.js';
 import { createChatHandler } from '../../src/server/index.js';
-import { parseJson } from '../../src/agent/values.js';
+import { parseJson } from '../../src/shared/values.js';
 import { scriptedModel } from '../../src/testing/index.js';
 
 export const stepOf = ({ messages }) => messages.filter(({ role }) => role === 'assistant').length;

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../agent/conversation.js';
-import { messageOf } from '../agent/values.js';
+import type { JsonObject } from '../../agent/conversation.js';
+import { messageOf } from '../../shared/values.js';
 import { isOurPolyfill } from './dialect.js';
 
 const takesObjects = new WeakSet<WebMCP.ModelContext>();

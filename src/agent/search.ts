@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
-import type { Tool } from '../agent/tool.js';
-import { isObject, sleep } from '../agent/values.js';
+import type { Tool } from './tool.js';
+import { isObject, sleep } from '../shared/values.js';
 
 const MAX_QUERY = 2000;
 /** Tools to index before the page gets the thread back. */

@@ -1,5 +1,5 @@
 import { validate as check, type Schema } from '@cfworker/json-schema';
-import type { Json } from '../agent/conversation.js';
+import type { Json } from '../conversation.js';
 
 export type Lookup = Record<string, Schema | boolean>;
 

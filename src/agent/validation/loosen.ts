@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../agent/conversation.js';
-import { isObject } from '../agent/values.js';
+import type { Json, JsonObject } from '../conversation.js';
+import { isObject } from '../../shared/values.js';
 
 const TYPES: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 /** OpenAPI keeps its definitions in `components.schemas`. */

@@ -1,6 +1,6 @@
 import { dereference, validate as check, type Schema } from '@cfworker/json-schema';
-import type { Json, JsonObject } from '../agent/conversation.js';
-import type { Issue } from '../agent/tool.js';
+import type { Json, JsonObject } from '../conversation.js';
+import type { Issue } from '../tool.js';
 import { fits, withDefaults, type Lookup } from './defaults.js';
 import { toIssues } from './issues.js';
 import { loosen } from './loosen.js';

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../agent/conversation.js';
-import type { Execution, Tool } from '../agent/tool.js';
-import { messageOf } from '../agent/values.js';
+import type { JsonObject } from '../../agent/conversation.js';
+import type { Execution, Tool } from '../../agent/tool.js';
+import { messageOf } from '../../shared/values.js';
 import type { Entry } from './describe.js';
 import { windowOf } from './dialect.js';
 import type { Discovery } from './discovery.js';
@@ -9,8 +9,6 @@ import { watchForm, type Submission } from './form-watch.js';
 import { ancestry, documentOf } from './frames.js';
 import { readResult } from './result.js';
 import type { Settling } from './settling.js';
-
-export { validate } from './validate.js';
 
 interface Page {
   discovery: Discovery;

@@ -1,4 +1,4 @@
-import { warnOnce } from '../agent/warn.js';
+import { warnOnce } from '../../shared/warn.js';
 import { dropsHints, isOurPolyfill } from './dialect.js';
 import type { Discovery } from './discovery.js';
 import type { ParsedOrigins } from './origins.js';

@@ -1,4 +1,4 @@
-import type { Tool } from '../agent/tool.js';
+import type { Tool } from '../../agent/tool.js';
 import { describeTools, type Listing } from './describe.js';
 import { listingTimeout } from './dialect.js';
 import type { Sign } from './settling.js';

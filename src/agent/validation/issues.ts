@@ -1,5 +1,5 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import type { Issue } from '../agent/tool.js';
+import type { Issue } from '../tool.js';
 
 const MAX_ISSUES = 10;
 const MAX_MESSAGE = 600;

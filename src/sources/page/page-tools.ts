@@ -1,7 +1,7 @@
-import type { JsonObject, ToolRecord } from '../agent/conversation.js';
-import { lazy } from '../agent/lazy.js';
-import type { Execution, Tool, ToolSource } from '../agent/tool.js';
-import { sleep } from '../agent/values.js';
+import type { JsonObject, ToolRecord } from '../../agent/conversation.js';
+import { lazy } from '../../shared/lazy.js';
+import type { Execution, Tool, ToolSource } from '../../agent/tool.js';
+import { sleep } from '../../shared/values.js';
 import { Discovery } from './discovery.js';
 import { pageDocument } from './frames.js';
 import { routeOf, watchNavigation } from './navigation.js';
@@ -94,10 +94,6 @@ export class PageTools implements ToolSource {
     while (!signal.aborted && this.settling.mayBeLeaving) await sleep(POLL_INTERVAL);
   }
 
-  async validate(tool: Tool, input: JsonObject) {
-    return (await loadExecution()).validate(tool.inputSchema, input);
-  }
-
   async execute(tool: Tool, input: JsonObject, signal: AbortSignal): Promise<Execution> {
     this.#oldDialogs = openDialogs();
     this.#isHostAsking = this.#options.watchDialogs?.();
@@ -113,10 +109,6 @@ export class PageTools implements ToolSource {
 
   async pageResult(): Promise<Execution> {
     return (await import('./page-result.js')).readPageResult(pageDocument());
-  }
-
-  async search(tools: readonly Tool[], query: string): Promise<Tool[]> {
-    return (await import('./search.js')).search(tools, query);
   }
 
   homeOrigins(): string[] {

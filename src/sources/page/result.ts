@@ -1,6 +1,6 @@
-import type { Json, JsonObject } from '../agent/conversation.js';
-import type { Execution } from '../agent/tool.js';
-import { isObject, parseJson } from '../agent/values.js';
+import type { Json, JsonObject } from '../../agent/conversation.js';
+import type { Execution } from '../../agent/tool.js';
+import { isObject, parseJson } from '../../shared/values.js';
 
 const WRAPPER_KEYS = ['content', 'isError', 'structuredContent', '_meta'];
 const PART_TYPES: Json[] = ['text', 'image', 'audio', 'resource', 'resource_link'];

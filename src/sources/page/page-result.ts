@@ -1,5 +1,5 @@
-import type { Execution } from '../agent/tool.js';
-import { parseJson, sleep } from '../agent/values.js';
+import type { Execution } from '../../agent/tool.js';
+import { parseJson, sleep } from '../../shared/values.js';
 import { documentOf } from './frames.js';
 import { readResult } from './result.js';
 

@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from '../agent/conversation.js';
-import { LIMITS } from '../agent/limits.js';
-import type { Tool } from '../agent/tool.js';
-import { digest, isObject, messageOf } from '../agent/values.js';
+import type { Json, JsonObject } from '../../agent/conversation.js';
+import { LIMITS } from '../../agent/limits.js';
+import type { Tool } from '../../agent/tool.js';
+import { digest, isObject, messageOf } from '../../shared/values.js';
 import { dropsHints, schemaText, windowOf } from './dialect.js';
 import { ancestry, documentOf, frameId } from './frames.js';
 
