@@ -34,7 +34,7 @@ export function createAgent(options: CreateAgentOptions): Agent {
 
 export { Agent, PageTools };
 export { ProviderError } from './agent/provider.js';
-export { chatCompletions } from './providers/chat-completions.js';
+export { chatCompletions } from './providers/chat-completions/index.js';
 export type { Execution, Issue, ToolSource } from './agent/tool.js';
 export type { Handover } from './agent/recovery.js';
 export type { Store };

@@ -12,8 +12,8 @@ import { findingsFor } from './inspector/findings.js';
 import { createInspector } from './inspector/inspector.js';
 import type { Report, RunTool, ToolReport } from './inspector/report.js';
 import { Timeline } from './inspector/timeline.js';
-import { wireTool } from './providers/functions.js';
-import { mapSchema } from './providers/schema.js';
+import { wireTool } from './providers/chat-completions/functions.js';
+import { mapSchema } from './providers/schema/index.js';
 import { describeRuntime, diagnose } from './sources/page/diagnostics.js';
 import type { PageTools } from './sources/page/page-tools.js';
 

@@ -3,7 +3,7 @@ import { readKeyword } from './shared/keyword.js';
 import type { Provider } from './agent/provider.js';
 import type { ApprovalMode, Settings, ToolPolicy } from './agent/settings.js';
 import { describePage, type PageFacts } from './page-facts.js';
-import { chatCompletions } from './providers/chat-completions.js';
+import { chatCompletions } from './providers/chat-completions/index.js';
 import { readNumber } from './read-setting.js';
 
 export type RequestHeaders = HeadersInit | (() => HeadersInit | Promise<HeadersInit>);

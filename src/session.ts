@@ -56,7 +56,7 @@ export class Session implements Backend {
       watchDialogs: host && (() => host.watchDialogs()),
       onChange: () => {
         // The first request would otherwise wait for the code that maps tools.
-        import('./providers/functions.js').catch(() => {});
+        import('./providers/chat-completions/functions.js').catch(() => {});
         this.#inspector?.refresh();
         this.#fire('tools', { tools: this.tools });
       },

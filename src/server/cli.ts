@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { CliError } from './cli-error.js';
 import { copy } from './copy.js';
 import { LIMIT_VARIABLES } from './env.js';
-import { PROVIDER_NAMES } from './presets.js';
+import { PROVIDER_NAMES } from './upstream/presets.js';
 
 const HELP = `Usage:
   webmcp-chat serve [options]   Run the relay. Its health check is GET /health.

@@ -9,5 +9,5 @@ export type {
   RequestContext,
   UsageReport,
 } from './options.js';
-export type { ProviderName } from './presets.js';
+export type { ProviderName } from './upstream/presets.js';
 export { SettingError } from './settings.js';

@@ -6,7 +6,7 @@ import { describeError, RelayError } from './relay-error.js';
 import { reply, type Exchange } from './reply.js';
 import { readSettings } from './settings.js';
 import { throttledLog } from './throttled-log.js';
-import { createUpstream } from './upstream.js';
+import { createUpstream } from './upstream/index.js';
 import { visitorIdentifier } from './visitor.js';
 
 export const isChatPath = (path: string) => /\/chat\/completions\/?$/.test(path);

@@ -1,5 +1,5 @@
 import { estimateTokens } from './chat-request.js';
-import { writtenText, type Chunk, type ChunkUsage } from './chunk.js';
+import { writtenText, type Chunk, type ChunkUsage } from './upstream/chunk.js';
 import type { ChatHandlerOptions, UsageReport } from './options.js';
 
 export type Spending = Pick<

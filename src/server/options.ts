@@ -1,4 +1,4 @@
-import type { Api, ProviderName } from './presets.js';
+import type { Api, ProviderName } from './upstream/presets.js';
 
 /** Each is a positive whole number, or `Infinity` for no limit. */
 export interface Limits {

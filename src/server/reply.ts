@@ -3,8 +3,8 @@ import { Meter, type Spending } from './meter.js';
 import type { UsageReport } from './options.js';
 import { describeError, RelayError } from './relay-error.js';
 import type { Settings } from './settings.js';
-import { publicError, UpstreamError } from './upstream-error.js';
-import { MAX_TIMER_MS, type Upstream } from './upstream.js';
+import { publicError, UpstreamError } from './upstream/error.js';
+import { MAX_TIMER_MS, type Upstream } from './upstream/index.js';
 import { within } from './within.js';
 
 /** The longest silence towards the client, well under the idle timeouts of the widget and of common proxies. */

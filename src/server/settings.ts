@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DEFAULT_LIMITS, type ChatHandlerOptions, type Limits } from './options.js';
-import { PRESETS, PROVIDER_NAMES, recogniseProvider } from './presets.js';
+import { PRESETS, PROVIDER_NAMES, recogniseProvider } from './upstream/presets.js';
 
 /** A setting that the relay cannot start with. */
 export class SettingError extends TypeError {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { ask } from '../../test/support/provider.js';
 import '../polyfill/index.js';
-import { chatCompletions } from '../providers/chat-completions.js';
+import { chatCompletions } from '../providers/chat-completions/index.js';
 import { callTool, listTools, routeModel, scriptedModel } from './index.js';
 
 test("lists and calls the page's own tools", async () => {

@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import { beforeAll, expect, test } from 'vitest';
 import { startLocalModel } from '../../demo/local-model/index.js';
-import { chatCompletions } from '../../src/providers/chat-completions.js';
+import { chatCompletions } from '../../src/providers/chat-completions/index.js';
 import { useChromium } from '../support/chromium.js';
 import { expectToolTurn } from './turn.js';
 

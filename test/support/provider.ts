@@ -1,5 +1,5 @@
 import type { ModelEvent, ModelMessage, ModelRequest, Provider } from '../../src/agent/provider.js';
-import { chatCompletions, type ChatCompletionsOptions } from '../../src/providers/chat-completions.js';
+import { chatCompletions, type ChatCompletionsOptions } from '../../src/providers/chat-completions/index.js';
 
 export const HELLO: ModelMessage[] = [{ role: 'user', content: 'Hello' }];
 

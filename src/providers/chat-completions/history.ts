@@ -1,0 +1,66 @@
+import type { JsonObject, Opaque } from '../../agent/conversation.js';
+import type { ContentPart, ModelMessage } from '../../agent/provider.js';
+import type { Functions } from './functions.js';
+
+/** What this provider saves on an assistant message. */
+export interface Stamp extends Opaque {
+  /** The endpoint and the model setting. */
+  target: string;
+  /** The model that answered. */
+  model: string;
+  /** Shared by an unbroken series of replies from that model, each of which saw the fields of those before. */
+  series: string;
+  fields: JsonObject;
+}
+
+export const stampOf = (message?: ModelMessage) =>
+  message?.role === 'assistant' ? (message.opaque as Stamp | undefined) : undefined;
+
+/** Messages in a form that every provider takes. Only replies of `series` keep their own fields. */
+export function wireMessages(
+  messages: ModelMessage[],
+  series: string | undefined,
+  functions?: Functions,
+): object[] {
+  const ownFields = (message: ModelMessage) => {
+    const stamp = stampOf(message);
+    return series && stamp?.series === series ? stamp.fields : undefined;
+  };
+  // DeepSeek wants the field on every assistant message, once it has used it.
+  const blank = messages.some((message) => ownFields(message)?.reasoning_content) && {
+    reasoning_content: '',
+  };
+  const wire: { role: string; [field: string]: unknown }[] = [];
+
+  for (const message of messages) {
+    const { role, content } = message;
+    if (role === 'tool') wire.push({ role, tool_call_id: functions!.wireIds.get(message.callId), content });
+    else if (role === 'assistant') {
+      const fields = ownFields(message);
+      const tool_calls = message.calls?.length
+        ? message.calls.map((call) => functions!.wireCall(call, !!fields))
+        : undefined;
+      const text = content.trim() ? content : null;
+      if (text || tool_calls) wire.push({ role, content: text, tool_calls, ...blank, ...fields });
+    } else {
+      // Mistral refuses a user message straight after a tool's.
+      if (wire.at(-1)?.role === 'tool') wire.push({ role: 'assistant', content: '(Interrupted.)', ...blank });
+      wire.push({ role, content: Array.isArray(content) ? content.map(wirePart) : content });
+    }
+  }
+  return wire;
+}
+
+export const hasImages = ({ content }: ModelMessage) => Array.isArray(content);
+
+/** An image that the model refuses would otherwise fail every later request too. */
+export function withoutImages(message: ModelMessage): ModelMessage {
+  if (!Array.isArray(message.content)) return message;
+  const texts = message.content.map((part) =>
+    part.type === 'text' ? part.text : '[An image that you cannot see. Say so if it matters.]',
+  );
+  return { role: 'user', content: texts.join('\n') };
+}
+
+const wirePart = (part: ContentPart) =>
+  part.type === 'image' ? { type: 'image_url', image_url: { url: part.url } } : part;

@@ -1,0 +1,34 @@
+import { ProviderError } from '../../agent/provider.js';
+import { isOffline } from './retry.js';
+
+export type HeadersSource = HeadersInit | (() => HeadersInit | undefined | Promise<HeadersInit | undefined>);
+
+/** Forgives spaces, a trailing slash and a pasted `/chat/completions`, and keeps the query. */
+export function completionsUrl(endpoint = ''): URL {
+  try {
+    const url = new URL(endpoint, globalThis.document?.baseURI);
+    url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/i, '/chat/completions');
+    if (endpoint.trim() && /^https?:\/\/[^@/]+\//.test(url.href)) return url;
+  } catch {
+    // Reported below.
+  }
+  throw new ProviderError('setup', 'endpoint must be an http or https URL, without a login.');
+}
+
+export async function readHeaders(source?: HeadersSource): Promise<Headers> {
+  let given: HeadersInit | undefined;
+  try {
+    given = typeof source === 'function' ? await source() : source;
+    const headers = new Headers(given ?? {});
+    headers.set('content-type', 'application/json');
+    return headers;
+  } catch (error) {
+    // A token refresh fails too while the network is down, and then it is worth waiting.
+    if (!given && isOffline()) throw error;
+    // The platform's own error would quote the value, which may be a secret.
+    throw new ProviderError(
+      'auth',
+      `Could not read headers (${given ? 'bad name or value' : String(error)}).`,
+    );
+  }
+}

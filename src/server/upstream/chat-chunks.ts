@@ -1,0 +1,33 @@
+import { writtenText, type Chunk } from './chunk.js';
+import { UpstreamError } from './error.js';
+import { DONE, type UpstreamEvent } from './events.js';
+
+/** Passes a Chat Completions stream on with its quirks, which the browser knows. It throws unless the reply is whole. */
+export async function* chatChunks(events: AsyncIterable<UpstreamEvent>): AsyncGenerator<Chunk> {
+  let finished = false;
+  /** Some gateways put `stop` on every chunk. Then only `[DONE]` shows that nothing is missing. */
+  let finishedEarly = false;
+  for await (const event of events) {
+    if (event === DONE) return;
+    const chunk = event as Chunk;
+    const choice = chunk.choices?.[0];
+    if (chunk.error || chunk.object === 'error') throw new UpstreamError(chunk);
+    const error = choice?.error ?? chunk.x_groq?.error;
+    if (error) throw new UpstreamError({ error });
+    if (choice?.message && !choice.delta) {
+      // The provider ignored `stream`.
+      const { message, ...rest } = choice as typeof choice & { message: { tool_calls?: object[] } };
+      const delta = {
+        ...message,
+        tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })),
+      };
+      yield { ...chunk, object: 'chat.completion.chunk', choices: [{ ...rest, delta }] };
+      finished = true;
+    } else if (chunk.choices || chunk.usage || chunk.x_groq) {
+      finishedEarly ||= finished && writtenText(choice?.delta) !== '';
+      finished ||= Boolean(choice?.finish_reason);
+      yield chunk;
+    }
+  }
+  if (!finished || finishedEarly) throw new Error('The stream ended before the reply did.');
+}

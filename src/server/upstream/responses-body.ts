@@ -1,0 +1,75 @@
+import type { ResponseInputItem } from 'openai/resources/responses/responses';
+import * as z from 'zod';
+import { callIdMapper } from './call-ids.js';
+import type { AssistantMessage, ChatRequest, Message } from '../chat-request.js';
+import type { Rules } from './presets.js';
+import type { Settings } from '../settings.js';
+
+/** Marks the `reasoning_details` entries in which the browser keeps Responses items for the relay. */
+export const DETAIL_FORMAT = 'webmcp-chat-responses';
+export const isOwnDetail = (detail: Record<string, unknown>) => detail.format === DETAIL_FORMAT;
+
+/** Rebuilt field by field: an item passed on whole could refer to anything stored in the owner's account. */
+const reasoningDetail = z.object({
+  id: z.string(),
+  data: z.string().min(1),
+  summaries: z.array(z.string()).default([]),
+});
+const phaseDetail = z.object({ phase: z.enum(['commentary', 'final_answer']) });
+
+/** The request for the Responses API. Nothing is stored at the provider. */
+export function responsesBody({ messages, tools }: ChatRequest, settings: Settings, rules: Rules) {
+  const { model, limits, extraBody } = settings;
+  const callId = callIdMapper(rules);
+  return {
+    ...(limits.maxOutputTokens < Infinity && { max_output_tokens: limits.maxOutputTokens }),
+    store: false,
+    ...extraBody,
+    model,
+    input: messages.flatMap((message) => inputItems(message, model, callId)),
+    ...(tools.length > 0 && {
+      // Strict mode, the default here, makes the model fill in every optional argument.
+      tools: tools.map((tool) => ({ type: 'function', parameters: null, ...tool.function, strict: false })),
+    }),
+    stream: true,
+  };
+}
+
+function inputItems(message: Message, model: string, callId: (id: string) => string): ResponseInputItem[] {
+  if (message.role === 'assistant') return assistantItems(message, model, callId);
+  if (message.role === 'tool') {
+    return [{ type: 'function_call_output', call_id: callId(message.tool_call_id), output: message.content }];
+  }
+  const { role, content } = message;
+  if (typeof content === 'string') return [{ role, content }];
+  const parts = content.map((part) =>
+    part.type === 'text'
+      ? ({ type: 'input_text', text: part.text } as const)
+      : ({ type: 'input_image', image_url: part.image_url.url, detail: 'auto' } as const),
+  );
+  return [{ role, content: parts }];
+}
+
+function assistantItems(message: AssistantMessage, model: string, callId: (id: string) => string) {
+  const details = (message.reasoning_details ?? []).filter(
+    (detail) => isOwnDetail(detail) && detail.model === model,
+  );
+  const phase = details.flatMap((detail) => phaseDetail.safeParse(detail).data ?? []).at(-1);
+  const output: ResponseInputItem[] = [
+    ...(message.content ? [{ role: 'assistant', content: message.content, ...phase } as const] : []),
+    ...(message.tool_calls ?? []).map(
+      (call) => ({ type: 'function_call', call_id: callId(call.id), ...call.function }) as const,
+    ),
+  ];
+  // Reasoning with nothing after it is refused.
+  if (output.length === 0) return [];
+  const reasoning = details
+    .flatMap((detail) => reasoningDetail.safeParse(detail).data ?? [])
+    .map(({ id, data, summaries }): ResponseInputItem => ({
+      type: 'reasoning',
+      id,
+      encrypted_content: data,
+      summary: summaries.map((text) => ({ type: 'summary_text', text })),
+    }));
+  return [...reasoning, ...output];
+}
