@@ -1,15 +1,13 @@
 import minifyHtmlLiterals from '@lit-labs/rollup-plugin-minify-html-literals';
 import { defineConfig } from 'vite';
 import { chunkLoader } from './scripts/chunk-loader.js';
-import { chunkPlan } from './scripts/chunk-plan.js';
 import { classicScript } from './scripts/classic-script.js';
-import { markedLexer } from './scripts/marked-lexer.js';
 
 const output = { minify: true, comments: false, chunkFileNames: 'chunks/[name]-[hash].js' };
 
 /** The files for a script tag. Bundlers get `dist/lib`, which `tsc` writes with every dependency external. */
 export default defineConfig({
-  plugins: [minifyHtmlLiterals(), markedLexer(), chunkPlan()],
+  plugins: [minifyHtmlLiterals()],
   publicDir: false,
   builder: {},
   environments: {
