@@ -5,6 +5,7 @@ import sirv from 'sirv';
 import { toNodeListener } from 'webmcp-chat/server';
 import { FRAMEWORKS, frameworkPage } from './frameworks.js';
 import { page } from './pages.js';
+import { SITE_TOOLS } from './site-tools.js';
 
 const HOSTNAMES = ['localhost', '127.0.0.1'];
 
@@ -12,6 +13,7 @@ const HOSTNAMES = ['localhost', '127.0.0.1'];
 const SITES = {
   shop: {
     relay: true,
+    tools: SITE_TOOLS,
     pages: {
       '/': page('../../index.html'),
       '/product': page('product.html'),
@@ -68,6 +70,8 @@ export async function startDemo({ handler, port = 0 }) {
 
     const [path] = request.url.split('?');
     if (site.relay && path.startsWith('/api/chat/')) return relay(request, response);
+    if (site.tools && path === '/site-tools.json')
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(site.tools));
 
     const render = site.pages[path.replace(/(?<=.)\/$/, '')];
     if (render) {

@@ -6,5 +6,5 @@ const chat = document.querySelector('webmcp-chat');
 // Read for each message, so "my size" is always the one in the header.
 chat.context = describeVisitor;
 chat.renderers = renderers;
-// Changing page is not read-only, but it is not worth a question either.
-chat.toolPolicy = { open_page: 'allow', open_product: 'allow' };
+// These only change the page, which is not read-only, but is not worth a question either.
+chat.toolPolicy = { open_product: 'allow', track_order: 'allow' };

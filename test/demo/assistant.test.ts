@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES, useEngine } from '../support/engines.js';
-import { call, offered, results, stepOf, useDemo } from './support.js';
+import { call, offered, results, useDemo } from './support.js';
 import { visitorOf } from './visitor.js';
 
 const start = useDemo();
@@ -24,7 +24,6 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
       call('search_products', { query: 'trail shoes' }),
       call('open_product', { product: 'ridgeline' }),
       (request) => call('add_to_cart', { product: 'ridgeline', size: sizeIn(request) }),
-      call('open_page', { page: 'checkout' }),
       call('place_order'),
       'Your order is on its way.',
     );
@@ -43,23 +42,18 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     await sees(REPLY, 'Your order is on its way.');
     expect(await page.evaluate(() => location.pathname)).toBe('/order');
     expect(await stored('orders')).toMatchObject([{ items: ['1 × Ridgeline Trail Shoe, size 44'] }]);
-    // Native WebMCP returns a result by way of the browser process, and the next page can arrive first.
-    const { orderNumber, code } = results(model).at(-1);
-    expect(orderNumber ?? code).toBeOneOf(engine.native ? ['1001', 'outcome_unknown'] : ['1001']);
-
-    const byStep = new Map(model.requests.map((request) => [stepOf(request), offered(request)]));
-    const [home, , product, , checkout, order] = byStep.values();
-    expect(home).toEqual(['add_to_cart', 'open_page', 'open_product', 'search_products']);
-    expect(product).toContain('get_reviews');
-    expect(checkout).toContain('place_order');
-    expect(order).toEqual(['get_order', 'open_page']);
-    expect(results(model)).toHaveLength(5);
+    expect(results(model).slice(1)).toMatchObject([
+      { opened: 'Ridgeline Trail Shoe' },
+      { subtotal: '€129' },
+      { orderNumber: '1001' },
+    ]);
+    // The same tools on every page, so that a prompt cache holds.
+    for (const request of model.requests) expect(request.tools).toEqual(model.requests[0].tools);
   });
 
   test('draws product cards that lead to the product, where the chat goes on', async () => {
     const { ask, click, sees } = await visit(
       '/help',
-      call('open_page', { page: 'shop' }),
       call('search_products', { query: 'tent' }),
       'One tent.',
     );
@@ -73,14 +67,13 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
 
   test('a form’s result is the next page’s JSON-LD', async () => {
     const { page, model, ask, click, sees } = await visit(
-      '/help',
+      '/',
       call('track_order', { number: '1001' }),
       'Being packed.',
     );
     const order = { number: '1001', items: ['1 × Tarn Flask'], country: 'Spain', total: 40 };
     await page.evaluate((order) => localStorage.setItem('shop.orders', JSON.stringify([order])), order);
     await ask('Where is order 1001?');
-    await click('[part~=approve]');
     await sees(REPLY, 'Being packed.');
     await sees('#number', '1001');
     expect(JSON.stringify(results(model))).toContain('OrderProcessing');
@@ -109,7 +102,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     await ask('Add a flask');
     await click('[part~=approve]');
     await sees(REPLY, 'Added.');
-    expect(results(model).at(-1)).toEqual({ cart: ['1 × Tarn Flask'], subtotal: '€32' });
+    expect(results(model).at(-1)).toEqual({ cart: ['1 × Tarn Flask: €32'], subtotal: '€32' });
     expect(offered(model.requests.at(-1))).toContain('set_quantity');
     expect(await stored('cart')).toBeNull();
   });

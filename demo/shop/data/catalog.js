@@ -49,7 +49,7 @@ export const products = [
     id: 'switchback',
     name: 'Switchback Backpack',
     price: 109,
-    category: 'Gear',
+    category: 'Accessories',
     tone: 85,
     keywords: 'pack bag rucksack daypack hiking',
     summary: 'Room for a day out, or a night in a hut.',
@@ -79,7 +79,7 @@ export const products = [
     id: 'tarn',
     name: 'Tarn Flask',
     price: 32,
-    category: 'Gear',
+    category: 'Accessories',
     tone: 10,
     keywords: 'water bottle thermos mug insulated',
     summary: 'Keeps tea hot until the summit. Comes with a mug.',
@@ -94,6 +94,8 @@ export const productUrl = ({ id }) => `/product?id=${id}`;
 const wordsOf = (text) =>
   (text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? []).map((word) => word.replace(/s$/, ''));
 
+const wordsAbout = ({ name, category, keywords }) => wordsOf(`${name} ${category} ${keywords}`);
+
 const ORDERS = {
   featured: () => 0,
   cheapest: (a, b) => a.price - b.price,
@@ -104,19 +106,25 @@ export const SORTS = Object.keys(ORDERS);
 /** The products that match the most words of the query. An empty query matches all. */
 export function search(query, sort) {
   const wanted = wordsOf(query);
-  const scores = products.map(({ id, name, category, keywords }) => {
-    const words = wordsOf(`${id} ${name} ${category} ${keywords}`);
+  const scores = products.map((product) => {
+    const words = wordsAbout(product);
     return wanted.filter((word) => words.some((known) => known.startsWith(word))).length;
   });
   const best = Math.max(query.trim() ? 1 : 0, ...scores);
   return products.filter((_, index) => scores[index] === best).sort(ORDERS[sort]);
 }
 
-/** By id or by name, or by a part of a name that only one product has. */
-export function findProduct(idOrName) {
-  const wanted = wordsOf(String(idOrName ?? ''));
-  const matches = products.filter(({ name }) => wanted.every((word) => wordsOf(name).includes(word)));
-  return matches.length === 1 ? matches[0] : undefined;
+/** The products that an id, a name or a description such as "water bottle" may mean. Every word must fit. */
+export function productsCalled(text) {
+  const wanted = wordsOf(String(text ?? ''));
+  if (wanted.length === 0) return [];
+  return products.filter((product) => wanted.every((word) => wordsAbout(product).includes(word)));
+}
+
+/** The product that the text names, if it names exactly one. */
+export function findProduct(text) {
+  const [product, another] = productsCalled(text);
+  return another ? undefined : product;
 }
 
 /** Takes a size as people write it: 42, "EU 42", " m ". */

@@ -1,13 +1,13 @@
 import { cart } from '../data/cart.js';
 import { findProduct, products } from '../data/catalog.js';
-import { addToCart, getCart, setQuantity } from '../tools/cart.js';
+import { addToCart, getCart, removeFromCart, setQuantity } from '../tools/cart.js';
 import { register, registerWhileFilled } from '../tools/register.js';
 import { showCart } from '../views/cart.js';
 import { $ } from '../views/dom.js';
 
 const exposedTo = [document.body.dataset.shopOrigin];
 register([addToCart(cart), getCart(cart)], { exposedTo });
-registerWhileFilled(cart, [setQuantity(cart)], { exposedTo });
+registerWhileFilled(cart, [removeFromCart(cart), setQuantity(cart)], { exposedTo });
 
 const { product, size } = $('#add').elements;
 

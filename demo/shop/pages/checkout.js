@@ -2,10 +2,10 @@ import { cart } from '../data/cart.js';
 import { money } from '../data/catalog.js';
 import { COUNTRIES, quoteDelivery, RATES } from '../data/delivery.js';
 import * as orders from '../data/orders.js';
-import { getCart, setQuantity } from '../tools/cart.js';
-import { getDeliveryQuote, placeOrder } from '../tools/checkout.js';
-import { register, registerWhileFilled } from '../tools/register.js';
-import { openPage } from '../tools/site.js';
+import { navigateAfterReturn } from '../navigate.js';
+import { placeOrder } from '../tools/checkout.js';
+import { commonTools } from '../tools/common.js';
+import { register } from '../tools/register.js';
 import { showCart } from '../views/cart.js';
 import { $, h } from '../views/dom.js';
 
@@ -41,7 +41,7 @@ async function checkOut({ country = destination.value, signal } = {}) {
   const draft = orders.draftOrder(country);
   if (!(await confirmOrder(draft, signal))) return undefined;
   const order = orders.placeOrder(draft);
-  location.assign(`/order?number=${order.number}`);
+  navigateAfterReturn(`/order?number=${order.number}`);
   return order;
 }
 
@@ -62,5 +62,5 @@ cart.watch(drawSummary);
 // A confirmation is for the cart that it showed.
 cart.watch(() => dialog.close());
 
-register([getCart(cart), openPage]);
-registerWhileFilled(cart, [setQuantity(cart), getDeliveryQuote, placeOrder(checkOut)]);
+// Registered even with an empty cart: the site's list promises it, and its error says more than its absence.
+register([...commonTools(), placeOrder(cart, checkOut)]);

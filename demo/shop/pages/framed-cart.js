@@ -1,5 +1,5 @@
-import { getProduct, searchProducts } from '../tools/catalog.js';
+import { searchProducts } from '../tools/catalog.js';
 import { register } from '../tools/register.js';
 
 // The cart's tools come from the frame; see cart-frame.js.
-register([searchProducts(), getProduct]);
+register([searchProducts()]);

@@ -1,5 +1,5 @@
+import { commonTools } from '../tools/common.js';
 import { register } from '../tools/register.js';
-import { openPage } from '../tools/site.js';
 import { $ } from '../views/dom.js';
 
 $('#contact').addEventListener('submit', (event) => {
@@ -9,4 +9,4 @@ $('#contact').addEventListener('submit', (event) => {
   if (event.agentInvoked) event.respondWith(Promise.resolve({ status }));
 });
 
-register([openPage]);
+register(commonTools());

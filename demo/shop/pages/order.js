@@ -1,14 +1,15 @@
 import { money } from '../data/catalog.js';
 import { findOrder } from '../data/orders.js';
-import { getOrder } from '../tools/checkout.js';
+import { commonTools } from '../tools/common.js';
 import { register } from '../tools/register.js';
-import { openPage } from '../tools/site.js';
 import { $, h } from '../views/dom.js';
 
 const order = findOrder(new URLSearchParams(location.search).get('number') ?? '');
 
 $(order ? '#missing' : '#found').remove();
 if (order) {
+  // The model is told a page's title, but not its query string.
+  document.title = `Order ${order.number} · Larch & Lichen`;
   $('#number').append(order.number);
   $('#items').append(...order.items.map((item) => h('li', {}, item)));
   $('#total').append(`${money(order.total)}, delivered to ${order.country}`);
@@ -21,9 +22,10 @@ const result = order
       '@type': 'Order',
       orderNumber: order.number,
       orderStatus: 'OrderProcessing',
+      description: `Being packed. ${money(order.total)}, to be delivered to ${order.country}.`,
       orderedItem: order.items.map((name) => ({ '@type': 'OrderItem', name })),
     }
   : { error: 'There is no order with that number.' };
 document.head.append(h('script', { type: 'application/ld+json' }, JSON.stringify(result)));
 
-register([getOrder(result), openPage]);
+register(commonTools());

@@ -2,10 +2,8 @@ import { cart, MAX_QUANTITY } from '../data/cart.js';
 import { findProduct, money } from '../data/catalog.js';
 import { reviewsOf } from '../data/reviews.js';
 import { shoeSize } from '../data/visitor.js';
-import { addToCart } from '../tools/cart.js';
-import { getProduct, getReviews, searchProducts } from '../tools/catalog.js';
+import { commonTools } from '../tools/common.js';
 import { register } from '../tools/register.js';
-import { openPage } from '../tools/site.js';
 import { $, h } from '../views/dom.js';
 import { productArt } from '../views/product.js';
 
@@ -60,4 +58,4 @@ const product = findProduct(new URLSearchParams(location.search).get('id'));
 $(product ? '#missing' : '#found').remove();
 if (product) show(product);
 
-register([searchProducts(), getProduct, getReviews, addToCart(cart), openPage]);
+register(commonTools());

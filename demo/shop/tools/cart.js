@@ -1,20 +1,33 @@
 import { describeLine, MAX_QUANTITY } from '../data/cart.js';
-import { findProduct, findSize, money } from '../data/catalog.js';
+import { findProduct, findSize, money, productsCalled } from '../data/catalog.js';
 import { PRODUCT, unknownProduct } from './catalog.js';
 
 const SIZE = { type: ['string', 'number'], description: 'For footwear and clothing' };
-const QUANTITY = { type: 'integer', maximum: MAX_QUANTITY };
+const QUANTITY = { type: 'integer', minimum: 1, maximum: MAX_QUANTITY };
 
-const contents = (cart) => ({ cart: cart.lines().map(describeLine), subtotal: money(cart.subtotal()) });
-const isQuantity = (value, least) => Number.isInteger(value) && value >= least && value <= MAX_QUANTITY;
-const badQuantity = (least) => ({
-  error: `quantity must be a whole number from ${least} to ${MAX_QUANTITY}.`,
+const isQuantity = (value) => Number.isInteger(value) && value >= 1 && value <= MAX_QUANTITY;
+const BAD_QUANTITY = { error: `quantity must be a whole number from 1 to ${MAX_QUANTITY}.` };
+
+/** Every change returns the whole cart, with the sums done, so the model need not keep count. */
+const contents = (cart) => ({
+  cart: cart.lines().map((line) => `${describeLine(line)}: ${money(line.quantity * line.product.price)}`),
+  subtotal: money(cart.subtotal()),
 });
+
+/** Calls `change` with the one line that the input means. "Shoes" is enough if the cart has one pair. */
+function changeLine(cart, { product, size }, change) {
+  const meant = productsCalled(product);
+  const hasSize = (line) => !size || !line.size || line.size === findSize(line.product, size);
+  const [line, another] = cart.lines().filter((line) => meant.includes(line.product) && hasSize(line));
+  if (!line) return { error: 'That is not in the cart.', ...contents(cart) };
+  if (another) return { error: 'Several items fit. Give the full name and size.', ...contents(cart) };
+  return { ...change(line), ...contents(cart) };
+}
 
 export const getCart = (cart) => ({
   name: 'get_cart',
   title: 'Check the cart',
-  description: 'List what is in the cart.',
+  description: 'Get what is in the cart and what it costs.',
   annotations: { readOnlyHint: true },
   execute: () => contents(cart),
 });
@@ -22,10 +35,10 @@ export const getCart = (cart) => ({
 export const addToCart = (cart) => ({
   name: 'add_to_cart',
   title: 'Add to cart',
-  description: 'Put a product in the cart, after search_products has found it.',
+  description: 'Put a product in the cart.',
   inputSchema: {
     type: 'object',
-    properties: { product: PRODUCT, size: SIZE, quantity: { ...QUANTITY, minimum: 1, default: 1 } },
+    properties: { product: PRODUCT, size: SIZE, quantity: { ...QUANTITY, default: 1 } },
     required: ['product'],
   },
   annotations: { readOnlyHint: false },
@@ -33,38 +46,45 @@ export const addToCart = (cart) => ({
     const product = findProduct(wanted);
     if (!product) return unknownProduct(wanted);
     const size = product.sizes && findSize(product, wantedSize);
-    if (product.sizes && !size)
-      return { error: `${product.name} needs one of its sizes.`, availableSizes: product.sizes };
-    if (!isQuantity(quantity, 1)) return badQuantity(1);
+    if (product.sizes && !size) {
+      const problem = wantedSize ? `does not come in size ${wantedSize}` : 'needs a size';
+      return { error: `Not added: ${product.name} ${problem}.`, availableSizes: product.sizes };
+    }
+    if (!isQuantity(quantity)) return BAD_QUANTITY;
     if (!cart.add(product, size, quantity))
-      return { error: `The cart holds at most ${MAX_QUANTITY} of an item.`, ...contents(cart) };
-    return { added: describeLine({ product, size, quantity }), subtotal: money(cart.subtotal()) };
+      return { error: `Not added: the cart holds at most ${MAX_QUANTITY} of an item.`, ...contents(cart) };
+    return { added: describeLine({ product, size, quantity }), ...contents(cart) };
   },
+});
+
+export const removeFromCart = (cart) => ({
+  name: 'remove_from_cart',
+  title: 'Remove from cart',
+  description: 'Take a product out of the cart.',
+  inputSchema: { type: 'object', properties: { product: PRODUCT, size: SIZE }, required: ['product'] },
+  annotations: { readOnlyHint: false },
+  execute: (input) =>
+    changeLine(cart, input, (line) => {
+      cart.set(line.product, line.size, 0);
+      return { removed: describeLine(line) };
+    }),
 });
 
 export const setQuantity = (cart) => ({
   name: 'set_quantity',
-  title: 'Change the cart',
-  description: 'Change how many of an item the cart holds. Zero removes it.',
+  title: 'Change the quantity',
+  description: 'Change how many of a product the cart already holds.',
   inputSchema: {
     type: 'object',
-    properties: { product: PRODUCT, size: SIZE, quantity: { ...QUANTITY, minimum: 0 } },
+    properties: { product: PRODUCT, size: SIZE, quantity: QUANTITY },
     required: ['product', 'quantity'],
   },
   annotations: { readOnlyHint: false },
-  execute({ product: wanted, size, quantity }) {
-    if (!isQuantity(quantity, 0)) return badQuantity(0);
-    const product = findProduct(wanted);
-    const [line, another] = cart
-      .lines()
-      .filter(
-        (line) => line.product === product && (!size || !line.size || line.size === findSize(product, size)),
-      );
-    if (!line || another) {
-      const error = line ? 'The cart has it in several sizes. Say which.' : 'That is not in the cart.';
-      return { error, availableItems: cart.lines().map(describeLine) };
-    }
-    cart.set(product, line.size, quantity);
-    return contents(cart);
+  execute({ quantity, ...input }) {
+    if (!isQuantity(quantity)) return BAD_QUANTITY;
+    return changeLine(cart, input, (line) => {
+      cart.set(line.product, line.size, quantity);
+      return { changedTo: describeLine({ ...line, quantity }) };
+    });
   },
 });

@@ -1,25 +1,38 @@
-import { findProduct, money, products, productUrl, search, SORTS } from '../data/catalog.js';
+import { findProduct, money, products, productsCalled, productUrl, search, SORTS } from '../data/catalog.js';
 import { reviewsOf } from '../data/reviews.js';
+import { navigateAfterReturn } from '../navigate.js';
 
-export const PRODUCT = { type: 'string', description: 'An id from search_products' };
+export const PRODUCT = { type: 'string', description: 'Its English name or id' };
+
+const nameAndPrice = ({ name, price }) => `${name}, ${money(price)}`;
 
 /** An error is a returned value, with what the model needs to correct itself. A thrown one loses its message. */
-export const unknownProduct = (wanted) => ({
-  error: `"${wanted ?? ''}" does not name exactly one product.`,
-  availableItems: products.map(({ id }) => id),
-});
+export function unknownProduct(wanted) {
+  const matches = productsCalled(wanted);
+  return matches.length > 0
+    ? { error: `"${wanted}" fits several products. Name one.`, availableItems: matches.map(nameAndPrice) }
+    : { error: `No product is called "${wanted ?? ''}".`, availableItems: products.map(nameAndPrice) };
+}
 
-const brief = ({ id, name, price }) => ({ id, name, price: money(price) });
+/** All that a comparison or a purchase needs, so that neither takes a second call or a guess. */
+const describe = ({ id, name, price, sizes, summary, facts }) => ({
+  id,
+  name,
+  price: money(price),
+  sizes: sizes?.join(' '),
+  summary,
+  ...facts,
+});
 
 /** `onSearch` lets the page show the search that the assistant made. */
 export const searchProducts = (onSearch) => ({
   name: 'search_products',
   title: 'Search the shop',
-  description: 'Search the shop for products, and get their ids. Call this first.',
+  description: 'Find products, with their prices, sizes and specifications.',
   inputSchema: {
     type: 'object',
     properties: {
-      query: { type: 'string', description: 'A few keywords' },
+      query: { type: 'string', description: 'English keywords. Omit to list everything.' },
       sort: { type: 'string', enum: SORTS, default: 'featured' },
     },
   },
@@ -30,12 +43,12 @@ export const searchProducts = (onSearch) => ({
     const text = String(query ?? '');
     const found = search(text, sort);
     onSearch?.(text, sort);
-    if (found.length === 0) return { products: [], availableItems: products.map(({ name }) => name) };
-    return { products: found.map(brief) };
+    if (found.length === 0) return { products: [], availableItems: search('', sort).map(nameAndPrice) };
+    return { products: found.map(describe) };
   },
 });
 
-/** The definition of a tool that takes one product. */
+/** The product is an argument, and not the one on show, so these tools work on any page. */
 const aboutProduct = (answer) => ({
   inputSchema: { type: 'object', properties: { product: PRODUCT }, required: ['product'] },
   execute({ product: wanted }) {
@@ -44,34 +57,21 @@ const aboutProduct = (answer) => ({
   },
 });
 
-export const getProduct = {
-  name: 'get_product',
-  title: 'Look up a product',
-  description: "Get a product's sizes and specifications.",
-  annotations: { readOnlyHint: true },
-  ...aboutProduct((product) => ({
-    ...brief(product),
-    summary: product.summary,
-    sizes: product.sizes,
-    ...product.facts,
-  })),
-};
-
 export const getReviews = {
   name: 'get_reviews',
   title: 'Read reviews',
   description: 'Get what customers say about a product.',
   annotations: { readOnlyHint: true, untrustedContentHint: true },
-  ...aboutProduct((product) => ({ sampleReviews: reviewsOf(product) })),
+  ...aboutProduct((product) => ({ product: product.name, reviews: reviewsOf(product) })),
 };
 
 export const openProduct = {
   name: 'open_product',
   title: 'Open a product',
-  description: "Go to a product's page, for its details and reviews.",
+  description: "Open a product's page, when the visitor asks to go there.",
   annotations: { readOnlyHint: false },
   ...aboutProduct((product) => {
-    location.assign(productUrl(product));
+    navigateAfterReturn(productUrl(product));
     return { opened: product.name };
   }),
 };

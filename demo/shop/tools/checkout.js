@@ -10,7 +10,7 @@ const unknownCountry = (country) => ({
 export const getDeliveryQuote = {
   name: 'get_delivery_quote',
   title: 'Get a delivery quote',
-  description: 'Ask the carrier what delivery costs and how long it takes.',
+  description: 'Get what delivery to a country costs and how long it takes.',
   inputSchema: { type: 'object', properties: { country: COUNTRY }, required: ['country'] },
   annotations: { readOnlyHint: true },
   async execute({ country }, { signal } = {}) {
@@ -21,10 +21,10 @@ export const getDeliveryQuote = {
 };
 
 /** `checkOut` is what the page's own button runs, confirmation included. Not every agent asks first. */
-export const placeOrder = (checkOut) => ({
+export const placeOrder = (cart, checkOut) => ({
   name: 'place_order',
   title: 'Place the order',
-  description: 'Buy what is in the cart. The visitor confirms on the page.',
+  description: 'Check out: buy what is in the cart.',
   inputSchema: {
     type: 'object',
     properties: { country: { ...COUNTRY, description: 'Only if the visitor named one' } },
@@ -32,17 +32,14 @@ export const placeOrder = (checkOut) => ({
   annotations: { consequentialHint: true },
   async execute({ country }, { signal } = {}) {
     if (country !== undefined && !COUNTRIES.includes(country)) return unknownCountry(country);
+    if (cart.count() === 0) return { error: 'The cart is empty, so nothing was bought.' };
     const order = await checkOut({ country, signal });
-    if (!order) return { error: 'The order was not confirmed. Nothing was bought.' };
-    return { orderNumber: order.number, items: order.items, total: money(order.total) };
+    if (!order) return { error: 'The visitor did not confirm the order. Nothing was bought.' };
+    return {
+      orderNumber: order.number,
+      items: order.items,
+      country: order.country,
+      total: money(order.total),
+    };
   },
-});
-
-/** Lets a model check an order, rather than place it again, when a page load took the result away. */
-export const getOrder = (order) => ({
-  name: 'get_order',
-  title: 'Check the order',
-  description: 'Get the order that this page shows.',
-  annotations: { readOnlyHint: true },
-  execute: () => order,
 });

@@ -28,5 +28,4 @@ function cardsOf(results, origin) {
 export const renderers = {
   search_products: ({ result, origin }) =>
     result.products?.length ? cardsOf(result.products, origin) : undefined,
-  get_product: ({ result, origin }) => (result.id ? cardsOf([result], origin) : undefined),
 };
