@@ -6,8 +6,8 @@ import { errorOutcome, invalidArguments } from './outcomes.js';
 import type { Run } from './run.js';
 import { recordOf, type Tool } from './tool.js';
 import { changeCalls, lastCalls } from './transitions.js';
+import { parseArguments } from './validation/parse.js';
 import { validate } from './validation/validate.js';
-import { isObject, parseJson } from '../shared/values.js';
 
 type Tools = Map<string, Tool>;
 const MAX_NAMES_IN_ERROR = 50;
@@ -66,12 +66,10 @@ async function prepare(run: Run, call: ToolCall, tools: Tools): Promise<CallStat
     return errorOutcome('unknown_tool', `There is no tool named ${call.name}.`, { availableTools });
   }
 
-  const written = call.arguments.trim() ? parseJson(call.arguments) : {};
-  if (written !== null && !isObject(written)) {
-    return invalidArguments([{ path: '', message: 'The arguments must be one valid JSON object.' }]);
-  }
+  const written = parseArguments(call.arguments);
+  if (written.issues.length) return invalidArguments(written.issues);
   const { input, issues } =
-    (await run.source.validate?.(tool, written ?? {})) ?? validate(tool.inputSchema, written ?? {});
+    (await run.source.validate?.(tool, written.input)) ?? validate(tool.inputSchema, written.input);
   if (issues.length) return { ...invalidArguments(issues), tool: recordOf(tool) };
 
   const question =

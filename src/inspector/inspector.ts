@@ -1,9 +1,10 @@
 import { html, nothing, render } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Outcome } from '../agent/conversation.js';
-import { errorOutcome } from '../agent/outcomes.js';
+import { invalidArguments } from '../agent/outcomes.js';
+import { parseArguments } from '../agent/validation/parse.js';
 import type { Tool } from '../agent/tool.js';
-import { isObject, parseJson, shorten } from '../shared/values.js';
+import { shorten } from '../shared/values.js';
 import { inspectorStyles } from './inspector.styles.js';
 import type { Report, RunTool, TimelineEntry, ToolReport } from './report.js';
 
@@ -34,14 +35,16 @@ export function createInspector(read: () => Promise<Report>, runTool: RunTool) {
     event.preventDefault();
     const running = runs.get(tool.key);
     if (running instanceof AbortController) return running.abort();
-    const input = parseJson(
-      (event.target as HTMLFormElement).querySelector('textarea')!.value.trim() || '{}',
+    const { input, issues } = parseArguments(
+      (event.target as HTMLFormElement).querySelector('textarea')!.value,
     );
     const controller = new AbortController();
     runs.set(tool.key, controller);
     void refresh();
-    const refusal = errorOutcome('invalid_arguments', 'The arguments must be one valid JSON object.');
-    runs.set(tool.key, isObject(input) ? await runTool(tool, input, controller.signal) : refusal);
+    runs.set(
+      tool.key,
+      issues.length ? invalidArguments(issues) : await runTool(tool, input, controller.signal),
+    );
     await refresh();
   }
 

@@ -1,50 +1,43 @@
-import { validate as check, type Schema } from '@cfworker/json-schema';
-import type { Json } from '../conversation.js';
+import { isObject, type Json, type JsonObject } from '../../shared/values.js';
+import type { Check } from './check.js';
+import { childOf, entriesOf, listOf, mapOf, withEntries, type Node, type Walk } from './walk.js';
 
-export type Lookup = Record<string, Schema | boolean>;
+export type Fill = (node: Node, value: Json) => Json;
 
-const MAX_INDIRECTION = 16;
+/** Adds the schema's defaults to a value, at any depth. */
+export function createFill(walk: Walk, check: Check): Fill {
+  const fill: Fill = walk.once(fillNode, (_node, value) => value);
 
-export const fits = (value: Json, node: Schema, lookup: Lookup): boolean =>
-  check(value, node, undefined, lookup).valid;
-
-export function withDefaults(
-  value: Json,
-  node: Schema | boolean | undefined,
-  lookup: Lookup,
-  hops = 0,
-): Json {
-  if (typeof node !== 'object' || typeof value !== 'object' || !value || hops > MAX_INDIRECTION) return value;
-  const fill = (result: Json, other: Schema | boolean | undefined) =>
-    withDefaults(result, other, lookup, hops + 1);
-  let filled: Json;
-  if (Array.isArray(value)) {
-    filled = value.map((item) =>
-      withDefaults(item, Array.isArray(node.items) ? undefined : node.items, lookup),
+  function fillNode(node: JsonObject, value: Json): Json {
+    if (typeof value !== 'object' || !value) return value;
+    const entries = [...entriesOf(value), ...(isObject(value) ? missingDefaults(node, value) : [])];
+    const filled = withEntries(
+      value,
+      entries.map(([key, child]) => [key, fill(childOf(node, key), child)]),
     );
-  } else {
-    const entries = new Map(Object.entries(value));
-    for (const [name, property] of Object.entries(node.properties ?? {})) {
-      const given = entries.has(name) ? entries.get(name) : defaultOf(property, lookup);
-      // Generators give every optional field the default `null`, which a tool that updates would read as "erase".
-      const isLeftOut = given === null && !node.required?.includes(name);
-      if (given !== undefined && !isLeftOut) entries.set(name, withDefaults(given, property, lookup));
-    }
-    filled = Object.fromEntries(entries);
+    const parts = [walk.target(node), onlyBranch(node, value), ...listOf(node.allOf)];
+    return parts.reduce<Json>((result, part) => fill(part, result), filled);
   }
-  const options = node.anyOf ?? node.oneOf ?? [];
-  let branches = options.filter((option) => fits(value, option, lookup));
-  if (!branches.length) branches = options.filter((option) => fits(fill(value, option), option, lookup));
-  // Where several fit, one's defaults would make a choice that the model did not make.
-  const branch = branches.length === 1 ? branches[0] : undefined;
-  return [lookup[node.__absolute_ref__ ?? ''], branch, ...(node.allOf ?? [])].reduce<Json>(fill, filled);
-}
 
-/** A default that its own schema refuses, such as `null` for a string, is the page's slip and is not applied. */
-function defaultOf(node: Schema | boolean, lookup: Lookup): Json | undefined {
-  if (typeof node !== 'object') return undefined;
-  // `loosen` moves a nullable reference into a union.
-  const target = lookup[(node.nullable ? (node.anyOf?.[0] ?? node) : node).__absolute_ref__ ?? ''];
-  const value = ('default' in node || typeof target !== 'object' ? node : target).default as Json | undefined;
-  return value !== undefined && fits(value, node, lookup) ? value : undefined;
+  function missingDefaults(node: JsonObject, value: JsonObject): [string, Json][] {
+    return Object.entries(mapOf(node.properties)).flatMap(([name, property]) => {
+      walk.spend(1);
+      if (Object.hasOwn(value, name) || !isObject(property)) return [];
+      const given = ('default' in property ? property : mapOf(walk.target(property))).default;
+      // Generators give every optional field the default `null`, which a tool that updates would read as "erase".
+      if (given === undefined || (given === null && !listOf(node.required).includes(name))) return [];
+      // A default that its own schema refuses is the page's slip.
+      return check(property, given).mayFit ? [[name, given] as [string, Json]] : [];
+    });
+  }
+
+  /** Where several branches fit, one's defaults would make a choice that the model did not make. */
+  function onlyBranch(node: JsonObject, value: Json): Node {
+    const options = listOf(node.anyOf ?? node.oneOf);
+    let branches = options.filter((option) => check(option, value).mayFit);
+    if (!branches.length) branches = options.filter((option) => check(option, fill(option, value)).mayFit);
+    return branches.length === 1 ? branches[0] : undefined;
+  }
+
+  return fill;
 }

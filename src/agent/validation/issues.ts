@@ -1,38 +1,36 @@
-import type { OutputUnit } from '@cfworker/json-schema';
 import type { Issue } from '../tool.js';
 
-const MAX_ISSUES = 10;
+export const MAX_FAULTS = 10;
 const MAX_MESSAGE = 600;
 
-/** These only say that something inside them failed, and that has an error of its own. */
-const CONTAINERS =
-  /^(\$ref|allOf|anyOf|if|(prefix|additional|unevaluated)?items|(pattern|additional|unevaluated)?properties)$/i;
-
-function toIssue({ keyword, instanceLocation, error }: OutputUnit): Issue {
-  const missing = keyword === 'required' ? `/${/"(.*)"/s.exec(error)?.[1]}` : '';
-  const path = decodeURI(instanceLocation.slice(1)) + missing;
-  const name = path.slice(1).replaceAll('/', '.') || 'The arguments';
-  const say = (text: string) => ({ path, message: `${name} ${text}`.slice(0, MAX_MESSAGE) });
-  if (missing) return say('is required.');
-  if (keyword === 'false') return say('is not a known argument.');
-  if (keyword === 'enum') return say(error.replace('Instance does not match any of', 'must be one of'));
-  if (keyword === 'const') return say(error.replace('Instance does not match', 'must be'));
-  if (keyword !== 'type') return say(`is not valid: ${error}`);
-  const types = error.slice(error.indexOf('Expected')).match(/(?<=")\w+/g) ?? [];
-  return say(
-    `must be ${types.map((type) => (type === 'null' ? type : `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`)).join(' or ')}.`,
-  );
+export interface Fault {
+  /** From the value that was checked down to the part that is wrong. */
+  path: (string | number)[];
+  /** Ends a sentence about that part: "must be a number". */
+  problem: string;
+  /** The value is of another type altogether. */
+  wrongType?: boolean;
 }
 
-/** The validator's errors, in words from which a model can correct its call. */
-export function toIssues(errors: OutputUnit[]): Issue[] {
-  const causes = errors.filter(({ keyword }) => !CONTAINERS.test(keyword)).slice(0, MAX_ISSUES * 10);
-  // The validator also counts a known property that failed as an additional one.
-  const isEcho = ({ keyword, instanceLocation }: OutputUnit) =>
-    keyword === 'false' &&
-    causes.some(
-      (other) => other.keyword !== 'false' && `${other.instanceLocation}/`.startsWith(`${instanceLocation}/`),
-    );
-  const issues = (causes.length ? causes : errors).filter((error) => !isEcho(error)).map(toIssue);
-  return [...new Map(issues.map((issue) => [issue.message, issue])).values()].slice(0, MAX_ISSUES);
+/** Explains a union that no branch fits by the branches that came nearest, which are the ones the model meant. */
+export function nearestFaults(branches: Fault[][]): Fault[] {
+  const distance = (faults: Fault[]) =>
+    faults.some(({ wrongType, path }) => wrongType && !path.length) ? Infinity : faults.length;
+  const least = Math.min(...branches.map(distance));
+  const nearest = branches.filter((faults) => distance(faults) === least).flat();
+  const [first] = nearest;
+  const isChoice = ({ path, problem }: Fault) =>
+    problem.startsWith('must be ') && String(path) === String(first?.path);
+  if (!first || !nearest.every(isChoice)) return nearest;
+  const choices = new Set(nearest.map(({ problem }) => problem.slice('must be '.length)));
+  return [{ ...first, problem: `must be ${[...choices].join(' or ')}`.slice(0, MAX_MESSAGE) }];
+}
+
+/** Puts faults in words from which a model can correct its call. */
+export function toIssues(faults: Fault[]): Issue[] {
+  const issues = faults.map(({ path, problem }) => ({
+    path: path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join(''),
+    message: `${path.join('.') || 'The arguments'} ${problem}.`.slice(0, MAX_MESSAGE),
+  }));
+  return [...new Map(issues.map((issue) => [issue.message, issue])).values()];
 }

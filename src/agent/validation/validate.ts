@@ -1,31 +1,40 @@
-import { dereference, validate as check, type Schema } from '@cfworker/json-schema';
-import type { Json, JsonObject } from '../conversation.js';
+import type { JsonObject } from '../../shared/values.js';
 import type { Issue } from '../tool.js';
-import { fits, withDefaults, type Lookup } from './defaults.js';
+import { createCheck } from './check.js';
+import { createFill } from './defaults.js';
 import { toIssues } from './issues.js';
-import { loosen } from './loosen.js';
+import { createMend } from './mend.js';
+import { indexSchema, Walk, type IndexedSchema } from './walk.js';
 
-const prepared = new WeakMap<JsonObject, { schema: Schema; lookup: Lookup }>();
+interface Validation {
+  input: JsonObject;
+  issues: Issue[];
+}
 
-export function validate(
-  original: JsonObject | undefined,
-  written: JsonObject,
-): { input: JsonObject; issues: Issue[] } {
-  const asWritten = { input: written, issues: [] };
-  if (!original) return asWritten;
+/** Mends the arguments, adds the defaults, and checks the result. With no issue, `input` is what the tool gets. */
+export function validate(schema: JsonObject | undefined, written: JsonObject): Validation {
+  const indexed = schema && indexSchema(schema);
+  // The model cannot mend a broken schema, so the tool decides.
+  if (!indexed) return { input: written, issues: [] };
   try {
-    if (!prepared.has(original)) {
-      const text = JSON.stringify(original);
-      const schema = loosen(JSON.parse(text) as Json, /"(pattern|format)":"/.test(text)) as Schema;
-      prepared.set(original, { schema, lookup: dereference(schema) });
-    }
-    const { schema, lookup } = prepared.get(original)!;
-    const input = withDefaults(written, schema, lookup) as JsonObject;
-    const { errors } = check(input, schema, undefined, lookup, false);
-    // A default can clash with what was written, as where only one of two fields may be given.
-    return errors.length && fits(written, schema, lookup) ? asWritten : { input, issues: toIssues(errors) };
+    return validateIndexed(indexed, written);
   } catch {
-    // The schema itself is broken, say by a `$ref` to nowhere. The model cannot mend that, so the tool decides.
-    return asWritten;
+    // The walk ran out of steps, or of stack.
+    const issues = toIssues([{ path: [], problem: 'are too large to check. Send less in one call' }]);
+    return { input: written, issues };
   }
+}
+
+function validateIndexed({ root, lookup }: IndexedSchema, written: JsonObject): Validation {
+  const walk = new Walk(lookup);
+  const check = createCheck(walk);
+  const fill = createFill(walk, check);
+  const mended = (createMend(walk, check, fill)(root, written) ?? written) as JsonObject;
+  const filled = fill(root, mended) as JsonObject;
+  // Defaults that hold further defaults can multiply, so their size counts as work too.
+  if (filled !== mended) walk.fingerprint(filled);
+  const { faults } = check(root, filled);
+  // A default can clash with what was written, as where only one of two fields may be given.
+  if (faults.length && check(root, mended).mayFit) return { input: mended, issues: [] };
+  return { input: filled, issues: toIssues(faults) };
 }
