@@ -66,7 +66,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
   });
 
   test('a form’s result is the next page’s JSON-LD', async () => {
-    const { page, model, ask, click, sees } = await visit(
+    const { page, model, ask, sees } = await visit(
       '/',
       call('track_order', { number: '1001' }),
       'Being packed.',
