@@ -33,7 +33,7 @@ try {
   if (!Number.isInteger(port) || port < 0 || port > 65533)
     throw new Error(`PORT must be a number from 0 to 65533, not "${env.PORT}".`);
 
-  if (!env.OPENAI_API_KEY && !env.OPENAI_BASE_URL) local = await localModel();
+  if (!env.OPENAI_API_KEY && !env.OPENAI_BASE_URL && !env.RELAY_PROVIDER) local = await localModel();
   const options = local ? { baseURL: local.baseURL, model: local.model } : optionsFrom(env);
   if (!options.model) throw new Error('Set OPENAI_MODEL too, to the name of a model that can call tools.');
 

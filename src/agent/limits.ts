@@ -8,6 +8,8 @@ export const LIMITS = {
   result: 40_000,
   reply: 500_000,
   callsPerReply: 128,
+  /** Of a tool's description, as the model gets it. */
+  description: 16_000,
   schemaSize: 100_000,
   schemaDepth: 64,
   /** Past this many tools, the model gets a selection and a search tool. */

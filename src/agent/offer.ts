@@ -1,3 +1,5 @@
+import { shorten } from '../shared/values.js';
+import { warnOnce } from '../shared/warn.js';
 import { LIMITS } from './limits.js';
 import type { FunctionDefinition } from './provider.js';
 import type { Run } from './run.js';
@@ -45,6 +47,9 @@ export function definitionsOf(tools: readonly (readonly [string, Tool])[]): Func
   for (const [, { name }] of tools) uses.set(name, (uses.get(name) ?? 0) + 1);
   return tools.map(([name, tool]) => {
     const place = tool.framed && uses.get(tool.name)! > 1 ? ` (In a frame from ${tool.origin}.)` : '';
-    return { name, description: tool.description + place, parameters: tool.inputSchema };
+    if (tool.description.length > LIMITS.description)
+      warnOnce(`The description of "${tool.name}" is cut to ${LIMITS.description} characters for the model.`);
+    const description = shorten(tool.description, LIMITS.description) + place;
+    return { name, description, parameters: tool.inputSchema };
   });
 }

@@ -1,7 +1,7 @@
 import { fitHistory, totalSize } from './context-window.js';
 import { systemMessage } from './model-messages.js';
 import { callable, definitionsOf, isLarge } from './offer.js';
-import { ProviderError } from './provider.js';
+import { ProviderError, type FunctionDefinition } from './provider.js';
 import { streamReply } from './reply.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
@@ -21,6 +21,18 @@ async function addContext(run: Run) {
     const change = isChanged ? `\nThe site's instructions now: ${instructions}` : '';
     return replaceMessage(conversation, { ...message, context: page + change });
   });
+}
+
+/** A new chat cannot cure an overflow that is mostly tools, so the failure names the largest for the site's owner. */
+function toolsTooLarge(definitions: FunctionDefinition[], messagesSize: number): ProviderError | undefined {
+  const sizes = definitions.map((definition) => JSON.stringify(definition).length);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  if (total <= messagesSize) return undefined;
+  const largest = definitions[sizes.indexOf(Math.max(...sizes))]!.name;
+  return new ProviderError(
+    'setup',
+    `This page's tools (${total} characters) do not fit the model's context. The largest is "${largest}".`,
+  );
 }
 
 /** One step: lists the tools, fits the history to the budget, and streams the model's reply. */
@@ -56,7 +68,7 @@ export async function askModel(run: Run): Promise<void> {
       if (shrinks < MAX_SHRINKS && totalSize(history) < size) continue;
       // Shrinking did not help, so the history was not the cause and need not be given up.
       run.update((current) => ({ ...current, window: original }));
-      throw error;
+      throw toolsTooLarge(definitions, totalSize(messages)) ?? error;
     }
   }
 }

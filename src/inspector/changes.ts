@@ -12,7 +12,8 @@ export function changesBetween(
 ): string[] {
   const changes = Array.from(renamed, ([key, alias]) => `The argument "${key}" is called "${alias}".`);
   if (sent.name !== tool.name) changes.unshift(`The name is "${sent.name}".`);
-  if (sent.description !== tool.description) changes.push('The description is split, or names the frame.');
+  if (sent.description !== tool.description)
+    changes.push('The description is cut, or has notes on the schema or the frame added.');
   if (!tool.inputSchema) return [...changes, 'There is no schema, so an empty object schema is sent.'];
 
   const mapped = new Map(walkSchema(sent.parameters as Json));

@@ -75,6 +75,27 @@ test('a key from the environment serves a file that names no provider', () => {
   expect(load('OPENAI_MODEL=m', { OPENAI_API_KEY: 'k' })).toEqual({ OPENAI_API_KEY: 'k', OPENAI_MODEL: 'm' });
 });
 
-test('a key from the environment serves a file that names OpenAI', () => {
-  expect(load('RELAY_PROVIDER=OpenAI', { OPENAI_API_KEY: 'k' })).toHaveProperty('OPENAI_API_KEY', 'k');
+test.each([
+  ['OpenAI', 'sk-proj-1', 'sk-proj-1'],
+  ['gemini', 'AQ.1', 'AQ.1'],
+  ['openai', 'sk-ant-1', undefined],
+  ['openai', 'unknown', undefined],
+])(
+  'a file that names %s takes the key %s from the environment only if it is theirs',
+  (provider, key, taken) => {
+    expect(load(`RELAY_PROVIDER=${provider}`, { OPENAI_API_KEY: key }).OPENAI_API_KEY).toBe(taken);
+  },
+);
+
+test("a file that sets both key and provider ignores the environment's key", () => {
+  const env = load('RELAY_PROVIDER=openai\nOPENAI_API_KEY=sk-proj-file', { OPENAI_API_KEY: 'sk-proj-shell' });
+  expect(env.OPENAI_API_KEY).toBe('sk-proj-file');
+});
+
+test.each([
+  ['sk-ant-2', '{}'],
+  ['gsk_2', undefined],
+])("the file's headers follow the environment's key %s only to the same provider", (key, headers) => {
+  const env = load('OPENAI_API_KEY=sk-ant-1\nRELAY_EXTRA_HEADERS={}', { OPENAI_API_KEY: key });
+  expect(env).toEqual({ OPENAI_API_KEY: key, RELAY_EXTRA_HEADERS: headers });
 });

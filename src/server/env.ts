@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { CliError } from './cli-error.js';
+import { keepOneAccount } from './env-account.js';
 import { readEnvFile } from './env-file.js';
 import { DEFAULT_LIMITS, type ChatHandlerOptions } from './options.js';
 import { SettingError } from './settings.js';
@@ -27,7 +28,6 @@ const VARIABLES: Record<string, string> = {
   extraBody: 'RELAY_EXTRA_BODY',
   extraHeaders: 'RELAY_EXTRA_HEADERS',
 };
-const ACCOUNT = ['OPENAI_API_KEY', 'OPENAI_BASE_URL', 'RELAY_PROVIDER'];
 const JSON_OPTIONS = ['prices', 'extraBody', 'extraHeaders'];
 const KNOWN = new Set([
   ...Object.values(VARIABLES),
@@ -37,7 +37,7 @@ const KNOWN = new Set([
   'REDIS_URL',
 ]);
 
-/** Runs `read`, and words a refusal of a setting in terms of its variable. */
+/** Runs `read`. If it refuses a setting, the error names the environment variable in place of the option. */
 export function namingVariables<T>(read: () => T): T {
   try {
     return read();
@@ -46,52 +46,36 @@ export function namingVariables<T>(read: () => T): T {
     const [option = '', part = ''] = error.setting.split('.');
     const variable =
       option === 'limits' ? limitVariable(part) : `${VARIABLES[option]}${part && ` (${part})`}`;
-    throw new CliError(`${variable} ${error.problem} Set it in .env or in the environment.`);
+    const problem = error.problem.replace(/\b(apiKey|baseURL)\b/g, (name) => VARIABLES[name]!);
+    throw new CliError(`${variable} ${problem} Set it in .env or in the environment.`);
   }
 }
 
-/** Older clients call the base URL OPENAI_API_BASE. To ignore that would send another provider's key to OpenAI. */
-const known = (env: Env): Env =>
+/** The relay's own variables, trimmed. Older clients call the base URL OPENAI_API_BASE. */
+const relayVariables = (env: Env): Env =>
   Object.fromEntries(
     Object.entries({ ...env, OPENAI_BASE_URL: env.OPENAI_BASE_URL || env.OPENAI_API_BASE }).flatMap(
       ([name, value]) => (KNOWN.has(name) && value?.trim() ? [[name, value.trim()]] : []),
     ),
   );
 
-/** The relay's variables: those of the process, and under them those of the file. */
+/** The relay's variables from the file and from the process, which overrides the file. */
 export function loadEnv(path: string | undefined, processEnv: Env): Env {
   const file = path || existsSync('.env') ? fromFile(path || '.env') : {};
-  const own = known(processEnv);
-  keepOneAccount(file, own);
-  for (const name in own) {
-    if (name in file && file[name] !== own[name])
+  const shell = relayVariables(processEnv);
+  keepOneAccount(file, shell);
+  for (const name in shell) {
+    if (name in file && file[name] !== shell[name])
       console.warn(`${name} from the environment overrides the file's.`);
   }
-  return { ...file, ...own };
+  return { ...file, ...shell };
 }
 
 function fromFile(path: string): Env {
   const env = readEnvFile(path, new Set([...KNOWN, 'OPENAI_API_BASE']));
   const unknown = Object.keys(env).find((name) => name.startsWith('RELAY_') && !KNOWN.has(name));
   if (unknown) throw new CliError(`${unknown} in ${path} is not a known setting. See webmcp-chat --help.`);
-  return known(env);
-}
-
-/** Secrets and their provider come from one place, so that what is left in a shell sends none to another provider. */
-function keepOneAccount(file: Env, own: Env) {
-  const providerOf = (env: Env) => env.OPENAI_BASE_URL ?? env.RELAY_PROVIDER;
-  // OpenAI is where a key without a provider goes anyway.
-  if (!file.OPENAI_API_KEY && !providerOf(own) && providerOf(file)?.toLowerCase() === 'openai') return;
-  const isReplaced = (own.OPENAI_API_KEY || !file.OPENAI_API_KEY) && (providerOf(own) || !providerOf(file));
-  const [winner, loser, place] = isReplaced ? [own, file, 'file'] : [file, own, 'environment'];
-  const sharesKey = loser.OPENAI_API_KEY && loser.OPENAI_API_KEY === winner.OPENAI_API_KEY;
-  const isElsewhere =
-    !sharesKey && (providerOf(loser) ?? loser.OPENAI_API_KEY) && providerOf(loser) !== providerOf(winner);
-  for (const name of isElsewhere ? [...ACCOUNT, 'RELAY_EXTRA_HEADERS'] : ACCOUNT) {
-    if (name in loser && file[name] !== own[name])
-      console.warn(`${name} in the ${place} is ignored: set a key and its provider in one place.`);
-    delete loser[name];
-  }
+  return relayVariables(env);
 }
 
 export function optionsFrom(env: Env): ChatHandlerOptions {

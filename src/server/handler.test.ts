@@ -27,7 +27,7 @@ describe('what reaches the provider', () => {
     expect(body).toEqual({
       ...HELLO,
       model: 'owner-model',
-      max_tokens: 4096,
+      max_tokens: 25_000,
       stream_options: { include_usage: true },
       tools: [TOOL],
     });

@@ -151,7 +151,7 @@ describe('the daily budget', () => {
   });
 
   test('cannot be overspent by requests side by side, or by hanging up', async () => {
-    const { send } = await startRelay({ limits: { tokensPerDay: 8000 } }, hold);
+    const { send } = await startRelay({ limits: { tokensPerDay: 8000, maxOutputTokens: 4096 } }, hold);
     const replies = await Promise.all([send(), send(), send(), send()]);
     expect(replies.map(({ status }) => status)).toEqual([200, 200, 429, 429]);
     await Promise.all(replies.map(({ body }) => body.cancel()));

@@ -27,7 +27,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   concurrent: 1000,
   tokensPerDay: 10_000_000,
   tokensPerVisitorPerDay: 2_000_000,
-  maxOutputTokens: 4096,
+  maxOutputTokens: 25_000,
   maxInputCharacters: 1_000_000,
   maxBodyBytes: 8 * 1024 * 1024,
   maxReplySeconds: 900,

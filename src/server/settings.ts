@@ -106,7 +106,11 @@ export function readSettings(options: ChatHandlerOptions) {
   const { data, error } = schema.safeParse(options ?? {});
   if (error) throw settingError(error.issues[0]!);
 
-  const provider = data.provider ?? recogniseProvider(data.baseURL?.href, data.apiKey);
+  const provider = data.provider ?? recogniseProvider(data.baseURL, data.apiKey);
+  if (!provider) {
+    const problem = `or baseURL is required, because apiKey does not show which provider it is for. The providers are ${PROVIDER_NAMES.join(', ')}.`;
+    throw new SettingError('provider', problem);
+  }
   // The address of one Azure deployment serves only Chat Completions.
   const api = data.api ?? (data.baseURL?.pathname.includes('/deployments/') ? 'chat' : undefined);
   const rules = { ...PRESETS[provider], ...(api && { api }) };

@@ -43,11 +43,10 @@ function* toolFaults({ tools, messages }: ChatRequest): Generator<string> {
   const names = new Set<string>();
   for (const tool of tools) {
     if (tool?.type !== 'function' || !isObject(tool.function)) return yield 'A tool is not a function.';
-    const { name, description = '', parameters } = tool.function;
+    const { name, parameters } = tool.function;
     if (!name || !NAME.test(name)) yield `The tool name "${name}" does not match ${NAME}.`;
     if (names.has(name)) yield `Two tools are named "${name}".`;
     names.add(name);
-    if (description.length > 1024) yield `The description of "${name}" is over 1,024 characters.`;
     for (const fault of schemaFaults(parameters)) yield `In the schema of "${name}", ${fault}.`;
   }
 }

@@ -33,7 +33,6 @@ test.each([
   ['"cart.add" does not match', { tools: [tool({ name: 'cart.add' })] }],
   ['"1st" does not match', { tools: [tool({ name: '1st' })] }],
   ['Two tools', { tools: [tool(), tool()] }],
-  ['over 1,024', { tools: [tool({ description: 'x'.repeat(1025) })] }],
   ['must have type "object"', root({})],
   ['must have properties', root({ type: 'object' })],
   ['root must not have oneOf', root({ type: 'object', properties: {}, oneOf: [{}] })],

@@ -55,6 +55,7 @@ test('it relays to the provider in .env, on a free port when PORT is taken', asy
 test.each([
   ['PORT=eighty', 'PORT must be a number'],
   ['OPENAI_API_KEY=sk-test\nPORT=0', 'OPENAI_MODEL'],
+  ['OPENAI_API_KEY=unknown\nOPENAI_MODEL=m\nPORT=0', 'RELAY_PROVIDER or OPENAI_BASE_URL'],
 ])('with %j it stops and names the setting', async (dotEnv, message) => {
   expect(await launch(dotEnv)).toEqual({ exitCode: 1, output: expect.stringContaining(message) });
 });

@@ -93,6 +93,7 @@ const valid = 'OPENAI_MODEL=m\nOPENAI_BASE_URL=http://127.0.0.1:1\n';
 test.each([
   [['serve'], '', 'OPENAI_MODEL is required'],
   [['serve'], 'OPENAI_MODEL=m', 'OPENAI_API_KEY is required'],
+  [['serve'], 'OPENAI_MODEL=m\nOPENAI_API_KEY=unknown', 'RELAY_PROVIDER or OPENAI_BASE_URL is required'],
   [['serve'], `${valid}RELAY_TOKENS_PER_DAY=1.000`, 'RELAY_TOKENS_PER_DAY must be a positive whole number'],
   [['serve'], `${valid}RELAY_TOKEN_PER_DAY=5`, 'RELAY_TOKEN_PER_DAY in .env is not a known setting'],
   [['serve'], `${valid}REDIS_URL=localhost`, 'REDIS_URL must be a URL'],

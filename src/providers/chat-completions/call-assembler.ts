@@ -5,8 +5,8 @@ import { parseJson } from '../../shared/values.js';
 import type { CallDelta } from './chunk.js';
 import { cutOff } from '../transport/retry.js';
 
-/** Puts calls together from their fragments. No one of index, id and name can be trusted to tell them apart. */
-export class Calls {
+/** Puts calls together from their fragments. Providers omit or repeat indexes, ids and names, so all three are weighed. */
+export class CallAssembler {
   private announced = 0;
   private size = 0;
   private readonly list: ModelCall[] = [];

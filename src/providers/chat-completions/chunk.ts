@@ -4,9 +4,18 @@ import type { Json, JsonObject } from '../../agent/conversation.js';
 export interface Chunk {
   object?: string;
   model?: string;
-  choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null; error?: Json }[] | null;
+  choices?:
+    | {
+        delta?: Delta;
+        message?: Delta;
+        finish_reason?: string | null;
+        native_finish_reason?: string | null;
+        error?: Json;
+      }[]
+    | null;
   usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
   error?: Json;
+  x_groq?: { error?: Json };
 }
 
 export interface Delta {

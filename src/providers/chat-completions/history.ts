@@ -2,8 +2,8 @@ import type { JsonObject, Opaque } from '../../agent/conversation.js';
 import type { ContentPart, ModelMessage } from '../../agent/provider.js';
 import type { Functions } from './functions.js';
 
-/** What this provider saves on an assistant message. */
-export interface Stamp extends Opaque {
+/** Saved on an assistant message, so that reasoning and signatures go back only to the model that sent them. */
+export interface Replay extends Opaque {
   /** The endpoint and the model setting. */
   target: string;
   /** The model that answered. */
@@ -13,23 +13,23 @@ export interface Stamp extends Opaque {
   fields: JsonObject;
 }
 
-export const stampOf = (message?: ModelMessage) =>
-  message?.role === 'assistant' ? (message.opaque as Stamp | undefined) : undefined;
+export const replayOf = (message?: ModelMessage) =>
+  message?.role === 'assistant' ? (message.opaque as Replay | undefined) : undefined;
 
 /** Messages in a form that every provider takes. Only replies of `series` keep their own fields. */
 export function wireMessages(
   messages: ModelMessage[],
   series: string | undefined,
+  needsReasoning: boolean,
   functions?: Functions,
 ): object[] {
   const ownFields = (message: ModelMessage) => {
-    const stamp = stampOf(message);
-    return series && stamp?.series === series ? stamp.fields : undefined;
+    const replay = replayOf(message);
+    return series && replay?.series === series ? replay.fields : undefined;
   };
-  // DeepSeek wants the field on every assistant message, once it has used it.
-  const blank = messages.some((message) => ownFields(message)?.reasoning_content) && {
-    reasoning_content: '',
-  };
+  // DeepSeek wants the field on every assistant message, a greeting included. Others refuse it.
+  needsReasoning ||= messages.some((message) => ownFields(message)?.reasoning_content !== undefined);
+  const blank = needsReasoning && { reasoning_content: '' };
   const wire: { role: string; [field: string]: unknown }[] = [];
 
   for (const message of messages) {

@@ -1,30 +1,20 @@
 import { createParser } from 'eventsource-parser';
 import type { JsonObject } from '../../agent/conversation.js';
 import type { ModelEvent } from '../../agent/provider.js';
+import { classifyFinish } from '../../shared/finish-reason.js';
 import { parseJson } from '../../shared/values.js';
+import type { Ending } from '../transport/failure.js';
 import type { CallDelta, Chunk, Content, Delta } from './chunk.js';
 import { thinkSplitter } from './think-tags.js';
 
-/** How a response ended. */
-export interface Ending {
-  /** It was marked as complete, and nothing is missing. */
-  whole: boolean;
-  /** An error that it reported, as it came. */
-  error?: string;
-  /** A finish reason that means failure. */
-  reason?: string;
-  /** Its text, unless it was a stream of events. */
-  body?: string;
-}
-
-const FAILING_FINISH =
-  /length|max_tokens|exceed|filter|safety|recitation|prohibit|block|error|insufficient|malformed|abort|cancel/i;
+/** The most characters in one event, or in a reply that is not a stream. */
+const EVENT_LIMIT = 4_000_000;
 
 const flatten = (content: Content | undefined): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : (content ?? '');
 
 /** Turns a response's text into events. It is synchronous, so a network read costs one `await` in all. */
-export function replyReader(ok: boolean) {
+export function replyReader() {
   const splitThinking = thinkSplitter();
   const ending: Ending = { whole: false, body: '' };
   const fields: { reasoning_details?: JsonObject[] } & JsonObject = {};
@@ -35,6 +25,8 @@ export function replyReader(ok: boolean) {
   let usage: Chunk['usage'];
 
   const parser = createParser({
+    maxBufferSize: EVENT_LIMIT,
+    onError: ({ type }) => type === 'max-buffer-size-exceeded' && fail(),
     onEvent({ event, data }) {
       ending.body = undefined;
       if (reply.ended) return;
@@ -58,14 +50,23 @@ export function replyReader(ok: boolean) {
     if (chunk.error || chunk.object === 'error' || Array.isArray(chunk)) return fail(data);
     reply.model ||= chunk.model ?? '';
     usage = chunk.usage ?? usage;
-    const { delta, message, finish_reason: reason, error } = chunk.choices?.[0] ?? {};
+    const {
+      delta,
+      message,
+      finish_reason: reason,
+      native_finish_reason,
+      error = chunk.x_groq?.error,
+    } = chunk.choices?.[0] ?? {};
     if (error) return fail(JSON.stringify({ error }));
     // In a whole message each entry is a whole call, whatever its index or id says.
     message?.tool_calls?.forEach((call, index) => (call.index = index));
     addDelta(delta ?? message ?? {});
     reply.finished ||= !!(reason || (message && !delta));
     ending.whole = reply.finished && !finishedEarly;
-    if (reason && FAILING_FINISH.test(reason)) ending.reason = reason;
+    // OpenRouter turns a failing reason into `error`, and gives the original beside it.
+    const stated = reason === 'error' ? [reason, native_finish_reason].join(' ').trim() : reason;
+    const failure = stated && classifyFinish(stated);
+    if (failure) ending.finish = { failure, reason: stated };
   }
 
   function addDelta(delta: Delta) {
@@ -80,6 +81,8 @@ export function replyReader(ok: boolean) {
       reasoning += thought;
       fields[name] = ((fields[name] as string) ?? '') + thought;
     }
+    // DeepSeek wants even an empty one back.
+    if (delta.reasoning_content === '') fields.reasoning_content ??= '';
     for (const detail of delta.reasoning_details ?? []) {
       const piece = addDetail((fields.reasoning_details ??= []), detail);
       if (!thought) reasoning += piece;
@@ -105,10 +108,11 @@ export function replyReader(ok: boolean) {
     /** The events of one network read. */
     read(piece: string, last: boolean): ModelEvent[] {
       if (ending.body !== undefined) ending.body += piece;
+      if (ending.body && ending.body.length > EVENT_LIMIT) fail();
       // The last event may lack its blank line.
-      if (ok) parser.feed(last ? '\n\n' : piece);
-      // Servers mislabel both kinds, so it is the lack of events that shows a reply in one piece.
-      if (ok && last && ending.body) addChunk(ending.body);
+      else parser.feed(last ? '\n\n' : piece);
+      // Content-Type is often wrong, so a body without events is taken as one JSON completion.
+      if (last && ending.body) addChunk(ending.body);
       reply.ended ||= last;
 
       const events: ModelEvent[] = [];
@@ -118,7 +122,7 @@ export function replyReader(ok: boolean) {
       reply.hasText ||= !!text;
       content = reasoning = '';
       if (reply.ended) {
-        // It only repeats the details.
+        // OpenRouter's `reasoning` only repeats its `reasoning_details`.
         if (fields.reasoning_details) delete fields.reasoning;
         const { prompt_tokens: inputTokens = 0, completion_tokens: outputTokens = 0 } = usage ?? {};
         if (usage) events.push({ type: 'usage', usage: { inputTokens, outputTokens } });

@@ -31,7 +31,7 @@ describe('the endpoint', () => {
 });
 
 describe('over time', () => {
-  beforeAll(() => Promise.all([import('./functions.js'), import('./failure.js')]));
+  beforeAll(() => Promise.all([import('./functions.js'), import('../transport/failure.js')]));
   beforeEach(
     () =>
       void vi.useFakeTimers({ now: Date.UTC(2030, 0, 1), toFake: ['Date', 'setTimeout', 'clearTimeout'] }),

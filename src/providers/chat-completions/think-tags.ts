@@ -2,7 +2,7 @@ const OPEN = '<think>';
 const CLOSE = '</think>';
 
 /**
- * Parts a leading `<think>` block from the answer, holding back what may be half a tag.
+ * Separates a leading `<think>` block from the answer, holding back what may be half a tag.
  * A tag later in the answer is the answer's own text.
  */
 export function thinkSplitter() {

@@ -201,11 +201,14 @@ test('tools that share a schema keep their own, current names and descriptions',
   }
 });
 
-test('a long description goes on in the schema', () => {
+test("a long description and the schema's own notes stay out of the schema's root, which Ollama drops", () => {
   const description = 'Some words. '.repeat(120).trim();
-  const sent = wireTool({ name: 'a', description }).function;
-  expect(sent.description.length).toBeLessThanOrEqual(1024);
-  expect(`${sent.description} ${sent.parameters.description as string}`).toBe(description);
+  const parameters = { type: 'object', description: 'Give a or b.', properties: {} };
+  expect(wireTool({ name: 'a', description, parameters }).function).toEqual({
+    name: 'a',
+    description: `${description}\nGive a or b.`,
+    parameters: { type: 'object', properties: {} },
+  });
 });
 
 const key = fc.oneof(

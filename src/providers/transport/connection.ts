@@ -2,12 +2,12 @@ import { ProviderError } from '../../agent/provider.js';
 import { sleep } from '../../shared/values.js';
 
 /**
- * A read costs the page a task, however little it brings. So between the reads of a fast text there is a rest,
- * shorter than the time between two paints. Only a read that had to wait is followed by one, which means that
- * whatever has piled up is read at once.
+ * Each network read costs the page a task, however little it brings. So while text streams fast, the reader pauses
+ * for less than the time between two paints. It never pauses after a read that returned at once, so a backlog is
+ * read without delay.
  */
-const REST = 36;
-const isFast = (waited: number) => waited > 0.5 && waited < REST / 3;
+const PAUSE = 36;
+const isFast = (waited: number) => waited > 0.5 && waited < PAUSE / 3;
 
 /** The lifetime of one request: its signal aborts with the caller's, after too long a silence, or on `close()`. */
 export function connection(outer: AbortSignal, idleTimeout: number) {
@@ -39,9 +39,9 @@ export function connection(outer: AbortSignal, idleTimeout: number) {
       signal.onabort = () => reader.cancel().catch(() => {});
       signal.throwIfAborted();
       let waited = 0;
-      return async (mayRest: boolean) => {
+      return async (mayPause: boolean) => {
         // A hidden tab's timers hardly run.
-        if (mayRest && isFast(waited) && globalThis.document?.hidden === false) await sleep(REST);
+        if (mayPause && isFast(waited) && globalThis.document?.hidden === false) await sleep(PAUSE);
         heardAt = Date.now();
         const askedAt = performance.now();
         const result = await reader.read();

@@ -3,17 +3,19 @@ import { isOffline } from './retry.js';
 
 export type HeadersSource = HeadersInit | (() => HeadersInit | undefined | Promise<HeadersInit | undefined>);
 
-/** Forgives spaces, a trailing slash and a pasted `/chat/completions`, and keeps the query. */
-export function completionsUrl(endpoint = ''): URL {
+/** The `endpoint` setting as an absolute URL. */
+export function endpointUrl(endpoint = ''): URL {
   try {
     const url = new URL(endpoint, globalThis.document?.baseURI);
-    url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/i, '/chat/completions');
     if (endpoint.trim() && /^https?:\/\/[^@/]+\//.test(url.href)) return url;
   } catch {
     // Reported below.
   }
   throw new ProviderError('setup', 'endpoint must be an http or https URL, without a login.');
 }
+
+/** A URL without its query, which may hold a secret. Use this in messages and in storage. */
+export const placeOf = (url: URL) => url.origin + url.pathname;
 
 export async function readHeaders(source?: HeadersSource): Promise<Headers> {
   let given: HeadersInit | undefined;

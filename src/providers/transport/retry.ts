@@ -1,9 +1,27 @@
+import type { FailureKind } from '../../agent/conversation.js';
 import { ProviderError, type Retry } from '../../agent/provider.js';
+import type { Complaint } from '../../shared/provider-failure.js';
 
-/** A failure that may pass by itself. */
-export class TransientError extends ProviderError {
+/** What the transport and a protocol can do about a failure. */
+export interface Hints {
+  /** It may pass by itself, so a retry is worth it. */
+  transient?: boolean;
   /** How long the server asked us to wait, in milliseconds. */
   wait?: number;
+  /** The provider could not parse a tool call that the model wrote. */
+  malformedCall?: boolean;
+  /** The parts of the request that may have caused it. */
+  complaints?: Complaint[];
+}
+
+export class RequestError extends ProviderError {
+  constructor(
+    kind: FailureKind,
+    message: string,
+    readonly hints: Hints,
+  ) {
+    super(kind, message);
+  }
 }
 
 export const cutOff = (message = 'The reply ended before it was complete.') =>
@@ -11,10 +29,8 @@ export const cutOff = (message = 'The reply ended before it was complete.') =>
 
 export const isOffline = () => globalThis.navigator?.onLine === false;
 
-/** The wait before retry number `attempt`. Throws the failure if it is not worth one. */
-export function planRetry(failure: unknown, attempt: number, maxRetries: number): Retry {
-  if (!(failure instanceof TransientError) || attempt > maxRetries) throw failure;
-  const { kind, wait = 0 } = failure;
+/** The wait before retry number `attempt`. */
+export function planRetry({ kind, hints: { wait = 0 } }: RequestError, attempt: number): Retry {
   // The jitter keeps visitors who failed together from coming back together.
   const backoff = Math.min(250 * 2 ** attempt, 8000) * (1 - Math.random() / 4);
   return { kind, attempt, at: Date.now() + Math.ceil(wait > backoff ? wait : backoff) };

@@ -1,17 +1,16 @@
-import { callIdMapper } from './call-ids.js';
 import type { AssistantMessage, ChatRequest, Message } from '../chat-request.js';
-import type { OpaqueField, Rules } from './presets.js';
+import type { OpaqueField, RequestRules, Rules } from './presets.js';
 import { isOwnDetail } from './responses-body.js';
 import type { Settings } from '../settings.js';
 
 /** The request for a provider's Chat Completions. */
 export function chatBody(
   { messages, tools }: ChatRequest,
-  { model, limits, extraBody }: Settings,
-  rules: Rules,
+  { model, extraBody }: Settings,
+  rules: RequestRules,
 ) {
   return {
-    ...(limits.maxOutputTokens < Infinity && { [rules.outputCap]: limits.maxOutputTokens }),
+    ...(rules.maxOutputTokens < Infinity && { [rules.outputCapField]: rules.maxOutputTokens }),
     ...(rules.askUsage && { stream_options: { include_usage: true } }),
     ...extraBody,
     model,
@@ -22,13 +21,12 @@ export function chatBody(
 }
 
 function history(messages: Message[], rules: Rules): object[] {
-  const callId = callIdMapper(rules);
   const sent: { role: string; [field: string]: unknown }[] = [];
   for (const message of messages) {
     if (message.role === 'assistant') {
-      if (message.content || message.tool_calls?.length) sent.push(assistantMessage(message, rules, callId));
+      if (message.content || message.tool_calls?.length) sent.push(assistantMessage(message, rules));
     } else if (message.role === 'tool') {
-      sent.push({ ...message, tool_call_id: callId(message.tool_call_id) });
+      sent.push(message);
     } else {
       if (rules.assistantAfterTool && sent.at(-1)?.role === 'tool') {
         sent.push({ role: 'assistant', content: '(Interrupted.)' });
@@ -39,9 +37,13 @@ function history(messages: Message[], rules: Rules): object[] {
   return sent;
 }
 
-function assistantMessage(message: AssistantMessage, rules: Rules, callId: (id: string) => string) {
+function assistantMessage(message: AssistantMessage, rules: Rules) {
   const details = message.reasoning_details?.filter((detail) => !isOwnDetail(detail));
-  const opaque = { ...message, reasoning_details: details?.length ? details : undefined };
+  const opaque = {
+    ...message,
+    reasoning_details: details?.length ? details : undefined,
+    reasoning_content: message.reasoning_content ?? (rules.needsReasoning ? '' : undefined),
+  };
   const echoed = (source: Partial<Record<OpaqueField, unknown>>) =>
     Object.fromEntries(rules.echo.map((field) => [field, source[field] ?? undefined]));
   const calls = (message.tool_calls ?? []).map((call, index) => {
@@ -49,7 +51,7 @@ function assistantMessage(message: AssistantMessage, rules: Rules, callId: (id: 
     const standIn =
       rules.signature && index === 0 ? { google: { thought_signature: rules.signature } } : undefined;
     const extra = echoed(call).extra_content ?? standIn;
-    return { ...call, id: callId(call.id), extra_content: extra };
+    return { ...call, extra_content: extra };
   });
   return {
     role: 'assistant',

@@ -1,4 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { ERROR_BODY_LIMIT } from '../../shared/provider-failure.js';
 import { UpstreamError } from './error.js';
 import { within } from '../within.js';
 
@@ -48,7 +49,7 @@ export async function* upstreamEvents(response: Response): AsyncGenerator<Upstre
   yield* feed('\n\n');
   if (streamed) return;
   if (/^\s*</.test(pending))
-    throw new UpstreamError({ code: 'web_page', message: 'The base URL serves a web page.' });
+    throw new UpstreamError({ status: 404, message: 'The base URL serves a web page.' });
   yield parseEvent(pending);
 }
 
@@ -60,5 +61,5 @@ function parseEvent(text: string): Record<string, unknown> {
   } catch {
     // Reported below, like JSON that is no object.
   }
-  throw new Error(`The reply is not a model's stream: ${text}`);
+  throw new Error(`The reply is not a model's stream: ${text.slice(0, ERROR_BODY_LIMIT)}`);
 }

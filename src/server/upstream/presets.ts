@@ -6,38 +6,50 @@ export interface Rules {
   baseURL?: string;
   /** Recognises the provider by the host of a base URL. */
   host?: RegExp;
-  /** Recognises the provider by its key, so that the key is never sent to OpenAI by default. */
+  /** Recognises the provider's keys. It must match no other provider's, because a match decides where a key goes. */
   key?: RegExp;
   api: Api;
-  outputCap: 'max_tokens' | 'max_completion_tokens';
+  outputCapField: 'max_tokens' | 'max_completion_tokens';
   /** Whether to ask for token counts with `stream_options`. */
   askUsage: boolean;
-  /** The opaque fields that it takes back. It may refuse the others. */
+  /** The reasoning and signature fields that it takes back. It may refuse the others. */
   echo: readonly OpaqueField[];
-  /** The only call ids that it takes. Others are replaced. */
-  callId?: RegExp;
+  /** It refuses an assistant message without `reasoning_content`, and takes an empty one. */
+  needsReasoning?: boolean;
+  /** It silently drops the oldest messages, other than system ones, when its context is full. */
+  dropsOldMessages?: boolean;
   /** It refuses a user message straight after a tool result. */
   assistantAfterTool?: boolean;
   /** Stands in for a thought signature that a call lacks. */
   signature?: string;
 }
 
+/** The rules under which one request is sent. */
+export interface RequestRules extends Rules {
+  maxOutputTokens: number;
+}
+
 const compatible: Rules = {
   api: 'chat',
-  outputCap: 'max_tokens',
+  outputCapField: 'max_tokens',
   askUsage: true,
   echo: ['reasoning', 'reasoning_content', 'reasoning_details', 'extra_content'],
 };
 const openai: Rules = {
   api: 'responses',
-  outputCap: 'max_completion_tokens',
+  outputCapField: 'max_completion_tokens',
   askUsage: true,
   echo: [],
-  callId: /^.{1,40}$/,
 };
 
 const presets = {
-  openai: { ...openai, baseURL: 'https://api.openai.com/v1', host: /(^|\.)api\.openai\.com$/ },
+  openai: {
+    ...openai,
+    baseURL: 'https://api.openai.com/v1',
+    host: /(^|\.)api\.openai\.com$/,
+    // DeepSeek and others also start their keys with `sk-`. An older OpenAI key holds "OpenAI" in Base64.
+    key: /^sk-((proj|svcacct|admin)-|[\w-]+T3BlbkFJ)/,
+  },
   azure: { ...openai, host: /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us)$/ },
   anthropic: {
     ...compatible,
@@ -45,13 +57,12 @@ const presets = {
     host: /^api\.anthropic\.com$/,
     key: /^sk-ant-/,
     echo: [],
-    callId: /^[\w-]+$/,
   },
   gemini: {
     ...compatible,
     baseURL: 'https://generativelanguage.googleapis.com/v1beta/openai',
     host: /^generativelanguage\.googleapis\.com$/,
-    key: /^AIza/,
+    key: /^(AQ\.|AIza)/,
     echo: ['extra_content'],
     signature: 'skip_thought_signature_validator',
   },
@@ -68,7 +79,7 @@ const presets = {
     baseURL: 'https://api.groq.com/openai/v1',
     host: /^api\.groq\.com$/,
     key: /^gsk_/,
-    outputCap: 'max_completion_tokens',
+    outputCapField: 'max_completion_tokens',
     askUsage: false,
     echo: [],
   },
@@ -78,14 +89,21 @@ const presets = {
     host: /\.mistral\.ai$/,
     askUsage: false,
     echo: [],
-    callId: /^[A-Za-z0-9]{9}$/,
     assistantAfterTool: true,
+  },
+  deepseek: {
+    ...compatible,
+    baseURL: 'https://api.deepseek.com/v1',
+    host: /^api\.deepseek\.com$/,
+    echo: ['reasoning_content'],
+    needsReasoning: true,
   },
   ollama: {
     ...compatible,
     baseURL: 'http://127.0.0.1:11434/v1',
     host: /^ollama\.com$|:11434$/,
     echo: ['reasoning'],
+    dropsOldMessages: true,
   },
   compatible,
 } satisfies Record<string, Rules>;
@@ -94,8 +112,11 @@ export type ProviderName = keyof typeof presets;
 export const PRESETS: Record<ProviderName, Rules> = presets;
 export const PROVIDER_NAMES = Object.keys(PRESETS) as ProviderName[];
 
-export function recogniseProvider(baseURL: string | undefined, apiKey = ''): ProviderName {
-  if (!baseURL) return PROVIDER_NAMES.find((name) => PRESETS[name].key?.test(apiKey)) ?? 'openai';
-  const { host } = new URL(baseURL);
-  return PROVIDER_NAMES.find((name) => PRESETS[name].host?.test(host)) ?? 'compatible';
+export const providerOfKey = (apiKey: string): ProviderName | undefined =>
+  PROVIDER_NAMES.find((name) => PRESETS[name].key?.test(apiKey));
+
+/** Gives nothing for an unknown key without a URL: to guess would send the key to a stranger. */
+export function recogniseProvider(baseURL?: URL, apiKey?: string): ProviderName | undefined {
+  if (baseURL) return PROVIDER_NAMES.find((name) => PRESETS[name].host?.test(baseURL.host)) ?? 'compatible';
+  return apiKey ? providerOfKey(apiKey) : 'openai';
 }

@@ -1,8 +1,7 @@
 import type { ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
-import { callIdMapper } from './call-ids.js';
 import type { AssistantMessage, ChatRequest, Message } from '../chat-request.js';
-import type { Rules } from './presets.js';
+import type { RequestRules } from './presets.js';
 import type { Settings } from '../settings.js';
 
 /** Marks the `reasoning_details` entries in which the browser keeps Responses items for the relay. */
@@ -18,15 +17,14 @@ const reasoningDetail = z.object({
 const phaseDetail = z.object({ phase: z.enum(['commentary', 'final_answer']) });
 
 /** The request for the Responses API. Nothing is stored at the provider. */
-export function responsesBody({ messages, tools }: ChatRequest, settings: Settings, rules: Rules) {
-  const { model, limits, extraBody } = settings;
-  const callId = callIdMapper(rules);
+export function responsesBody({ messages, tools }: ChatRequest, settings: Settings, rules: RequestRules) {
+  const { model, extraBody } = settings;
   return {
-    ...(limits.maxOutputTokens < Infinity && { max_output_tokens: limits.maxOutputTokens }),
+    ...(rules.maxOutputTokens < Infinity && { max_output_tokens: rules.maxOutputTokens }),
     store: false,
     ...extraBody,
     model,
-    input: messages.flatMap((message) => inputItems(message, model, callId)),
+    input: messages.flatMap((message) => inputItems(message, model)),
     ...(tools.length > 0 && {
       // Strict mode, the default here, makes the model fill in every optional argument.
       tools: tools.map((tool) => ({ type: 'function', parameters: null, ...tool.function, strict: false })),
@@ -35,10 +33,10 @@ export function responsesBody({ messages, tools }: ChatRequest, settings: Settin
   };
 }
 
-function inputItems(message: Message, model: string, callId: (id: string) => string): ResponseInputItem[] {
-  if (message.role === 'assistant') return assistantItems(message, model, callId);
+function inputItems(message: Message, model: string): ResponseInputItem[] {
+  if (message.role === 'assistant') return assistantItems(message, model);
   if (message.role === 'tool') {
-    return [{ type: 'function_call_output', call_id: callId(message.tool_call_id), output: message.content }];
+    return [{ type: 'function_call_output', call_id: message.tool_call_id, output: message.content }];
   }
   const { role, content } = message;
   if (typeof content === 'string') return [{ role, content }];
@@ -50,7 +48,7 @@ function inputItems(message: Message, model: string, callId: (id: string) => str
   return [{ role, content: parts }];
 }
 
-function assistantItems(message: AssistantMessage, model: string, callId: (id: string) => string) {
+function assistantItems(message: AssistantMessage, model: string) {
   const details = (message.reasoning_details ?? []).filter(
     (detail) => isOwnDetail(detail) && detail.model === model,
   );
@@ -58,7 +56,7 @@ function assistantItems(message: AssistantMessage, model: string, callId: (id: s
   const output: ResponseInputItem[] = [
     ...(message.content ? [{ role: 'assistant', content: message.content, ...phase } as const] : []),
     ...(message.tool_calls ?? []).map(
-      (call) => ({ type: 'function_call', call_id: callId(call.id), ...call.function }) as const,
+      (call) => ({ type: 'function_call', call_id: call.id, ...call.function }) as const,
     ),
   ];
   // Reasoning with nothing after it is refused.

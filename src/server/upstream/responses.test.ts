@@ -54,7 +54,7 @@ test('a request becomes a Responses request that is neither stored nor strict', 
   expect(requests[0].url).toBe('/v1/responses');
   expect(requests[0].body).toEqual({
     model: 'owner-model',
-    max_output_tokens: 4096,
+    max_output_tokens: 25_000,
     store: false,
     stream: true,
     tools: [{ type: 'function', ...TOOL.function, strict: false }],

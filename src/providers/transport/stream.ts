@@ -1,0 +1,114 @@
+import { ProviderError, type ModelEvent, type Retry } from '../../agent/provider.js';
+import { abortable } from '../../shared/values.js';
+import { connection } from './connection.js';
+import { placeOf, readHeaders, type HeadersSource } from './endpoint.js';
+import { cutOff, isOffline, planRetry, RequestError, waitFor, type Hints } from './retry.js';
+
+export interface TransportOptions {
+  /** Read for each request and each retry. */
+  headers?: HeadersSource;
+  fetch?: (request: Request) => Promise<Response>;
+  /** Automatic retries of one request. The default is 3. */
+  maxRetries?: number;
+  /** The longest silence from the endpoint, in milliseconds. The default is two minutes. */
+  idleTimeout?: number;
+}
+
+/** What a wire protocol supplies for one model request. */
+export interface Exchange {
+  url: URL;
+  /** Called for the first try and for each retry, with the failure that caused it. */
+  prepare(lastFailure?: RequestError): Promise<Attempt>;
+  /** Returns true if it has changed the request to avoid this refusal. It is then sent again at once. */
+  adapt?(refusal: Hints): boolean;
+}
+
+/** One HTTP request, and the reader of its response. */
+export interface Attempt {
+  body: string;
+  /** The events in the next piece of the response. Return a promise only when needed, since each costs time. */
+  read(text: string, isLast: boolean): ModelEvent[] | Promise<ModelEvent[]>;
+  /** `text` lets the transport read less often. After `ended`, it reads no more. */
+  state(): 'text' | 'other' | 'ended';
+  /** The closing events. Throws unless the reply is complete. */
+  finish(): Promise<ModelEvent[]>;
+}
+
+/**
+ * Posts a request and streams its reply, with timeouts, retries and waiting for the network.
+ * This is the only generator between the socket and the agent: each further one would cost promises for every chunk.
+ */
+export async function* streamWithRetries(
+  options: TransportOptions,
+  signal: AbortSignal,
+  createExchange: () => Exchange,
+): AsyncGenerator<ModelEvent> {
+  const { fetch: send = fetch, maxRetries = 3, idleTimeout = 120_000 } = options;
+  const exchange = createExchange();
+  const place = placeOf(exchange.url);
+  let lastFailure: RequestError | undefined;
+
+  for (let retries = 0; ;) {
+    const link = connection(signal, idleTimeout);
+    let isShown = false;
+    let retry: Retry;
+    try {
+      const [headers, attempt] = await abortable(
+        Promise.all([readHeaders(options.headers), exchange.prepare(lastFailure)]),
+        link.signal,
+      );
+      const request = new Request(exchange.url, {
+        method: 'POST',
+        headers,
+        body: attempt.body,
+        signal: link.signal,
+      });
+      const response = await abortable(send(request), link.signal);
+      const read = link.open(response);
+      if (!response.ok) {
+        const { readErrorBody, reportedError } = await import('./failure.js');
+        throw reportedError(await readErrorBody(() => read(false)), place, response);
+      }
+
+      const decoder = new TextDecoder();
+      while (attempt.state() !== 'ended') {
+        const { done, value } = await read(attempt.state() === 'text');
+        // An abort cancels the reader, which looks like a clean end.
+        if (done) link.signal.throwIfAborted();
+        const events = attempt.read(decoder.decode(value, { stream: true }), done);
+        for (const event of Array.isArray(events) ? events : await events) {
+          isShown ||= event.type !== 'usage';
+          yield event;
+        }
+      }
+      yield* await attempt.finish();
+      return;
+    } catch (thrown) {
+      signal.throwIfAborted();
+      const error: unknown = link.signal.reason ?? thrown;
+      const isKnown = error instanceof ProviderError;
+      const hints = error instanceof RequestError ? error.hints : {};
+      if (isOffline() && (!isKnown || error.kind === 'timeout'))
+        retry = { kind: 'offline', attempt: retries + 1 };
+      // The visitor is reading the reply by now, so it is for them to ask again. A malformed call is the
+      // exception: it nearly always follows some reasoning, and the model can correct it.
+      else if (isShown && !hints.malformedCall) throw isKnown ? error : cutOff();
+      else if (exchange.adapt?.(hints)) continue;
+      else {
+        const failure = isKnown ? error : unreachable(place, error);
+        if (!(failure instanceof RequestError && failure.hints.transient) || ++retries > maxRetries)
+          throw failure;
+        retry = planRetry((lastFailure = failure), retries);
+      }
+    } finally {
+      link.close();
+    }
+    yield { type: 'retry', retry };
+    await waitFor(retry, signal);
+  }
+}
+
+const unreachable = (place: string, error: unknown) =>
+  new RequestError('network', `Could not reach ${place}, or it refuses this origin (${String(error)}).`, {
+    transient: true,
+  });
