@@ -1,20 +1,26 @@
+import { availableParallelism } from 'node:os';
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
 import { chromiumOptions } from './scripts/chromium.js';
 
+/** Spread into each project. With `extends`, a project would inherit `maxWorkers` and ignore `--maxWorkers`. */
+const timeouts = {
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  expect: { poll: { timeout: 20_000, interval: 25 } },
+};
+
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    expect: { poll: { timeout: 20_000, interval: 25 } },
+    // A test spends part of its time waiting on a browser or a timer. Vitest's default is one worker on two cores.
+    maxWorkers: Math.min(availableParallelism() + 2, 12),
     projects: [
       {
-        extends: true,
-        test: { name: 'unit', include: ['src/**/*.test.ts'], exclude: ['**/*.dom.test.ts'] },
+        test: { ...timeouts, name: 'unit', include: ['src/**/*.test.ts'], exclude: ['**/*.dom.test.ts'] },
       },
       {
-        extends: true,
         test: {
+          ...timeouts,
           name: 'dom',
           include: ['src/**/*.dom.test.ts'],
           browser: {
@@ -27,8 +33,12 @@ export default defineConfig({
         },
       },
       {
-        extends: true,
-        test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup: 'test/support/build.ts' },
+        test: {
+          ...timeouts,
+          name: 'e2e',
+          include: ['test/**/*.test.ts'],
+          globalSetup: 'test/support/build.ts',
+        },
       },
     ],
   },

@@ -16,6 +16,9 @@ export function findChromium() {
   return process.env.CHROME_PATH ?? [...onPath, ...APPS].find((path) => existsSync(path));
 }
 
+/** Even headless, each new window renders its address bar's popups, which doubles the cost of a short test. */
+const UNSEEN = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup';
+
 /** Playwright launch options. Without an installed browser, Playwright uses the one that it downloaded. */
 export function chromiumOptions({ native = false } = {}) {
   return {
@@ -23,7 +26,10 @@ export function chromiumOptions({ native = false } = {}) {
     args: [
       '--disable-gpu',
       '--disable-quic',
-      native ? '--enable-features=WebMCP' : '--disable-features=WebMCP',
+      // Chromium reads only the last `--disable-features`.
+      ...(native
+        ? ['--enable-features=WebMCP', `--disable-features=${UNSEEN}`]
+        : [`--disable-features=WebMCP,${UNSEEN}`]),
     ],
   };
 }

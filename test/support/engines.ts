@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright';
-import puppeteer from 'puppeteer-core';
 import { afterAll, afterEach } from 'vitest';
 import { chromiumOptions } from '../../scripts/chromium.js';
 import { launchWebKit } from './engines-webkit.js';
@@ -56,6 +55,7 @@ async function launchChromium(options: object): Promise<Driver> {
 }
 
 async function launchFirefox(): Promise<Driver> {
+  const { default: puppeteer } = await import('puppeteer-core');
   const executablePath = findCommand('firefox-esr', 'firefox');
   const browser = await puppeteer.launch({ browser: 'firefox', executablePath, timeout: 60_000 });
   return {
