@@ -1,12 +1,13 @@
 import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright';
 import { afterAll, afterEach, expect } from 'vitest';
 import { chromiumOptions } from '../../scripts/chromium.js';
+import { isWanted } from './engines-wanted.js';
 import { startSite, type Site, type SiteOptions } from './site.js';
 
 export type Runtime = 'native' | 'polyfill';
 
 /** For `describe.each(RUNTIMES)('%s', (runtime) => { const browser = useChromium(runtime); … })`. */
-export const RUNTIMES: Runtime[] = ['native', 'polyfill'];
+export const RUNTIMES: Runtime[] = isWanted('chromium-native') ? ['native', 'polyfill'] : ['polyfill'];
 
 /**
  * One Chromium for the enclosing file or `describe`, launched on first use. What a test opens through it is

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright';
 import { afterAll, afterEach } from 'vitest';
 import { chromiumOptions } from '../../scripts/chromium.js';
+import { isWanted, type EngineName } from './engines-wanted.js';
 import { launchWebKit } from './engines-webkit.js';
 
 export interface EnginePage {
@@ -25,7 +26,7 @@ export interface EngineBrowser {
 }
 
 export interface Engine {
-  name: 'chromium-native' | 'chromium' | 'firefox' | 'webkit' | 'chromium-150';
+  name: EngineName;
   /** Whether the browser has a `document.modelContext` of its own. */
   native: boolean;
   launch(): Promise<EngineBrowser>;
@@ -85,7 +86,7 @@ const toExpression = (script: Function, args: unknown[]) =>
   `(async () => (${script.toString()})(...JSON.parse(${JSON.stringify(JSON.stringify(args))})))().then(` +
   `(value) => JSON.stringify({ value }), (error) => JSON.stringify({ error: error + '\\n' + error?.stack }))`;
 
-const engine = (name: Engine['name'], native: boolean, launch: () => Promise<Driver>): Engine => ({
+const engine = (name: EngineName, native: boolean, launch: () => Promise<Driver>): Engine => ({
   name,
   native,
   async launch() {
@@ -114,28 +115,20 @@ const ALL = [
   engine('webkit', false, () => launchWebKit(findCommand('xvfb-run'), findCommand('WebKitWebDriver'))),
 ];
 
-const wanted =
-  (process.env.WEBMCP_BROWSERS || 'chromium-native,chromium').toLowerCase().match(/[^\s,]+/g) ?? [];
-const unknown = wanted.filter((name) => name !== 'all' && !ALL.some((known) => known.name === name));
-if (unknown.length) throw new Error(`WEBMCP_BROWSERS names no engine: ${unknown.join(', ')}`);
-
-/**
- * Chromium with and without WebMCP. `WEBMCP_BROWSERS=all` adds Firefox and WebKit, whose tests then fail if they
- * are not installed. `WEBMCP_BROWSERS=firefox,webkit` picks by name.
- */
-export const ENGINES = ALL.filter(({ name }) => wanted.includes('all') || wanted.includes(name));
+export const ENGINES = ALL.filter(({ name }) => isWanted(name));
 
 const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
 const oldChromium = join(cache, 'webmcp-chat/chromium-150/usr/lib/chromium/chromium');
 
 /** Chromium 150 with its older WebMCP, if `.ci/install-programs` has unpacked it. */
-export const OLDER_ENGINES = existsSync(oldChromium)
-  ? [
-      engine('chromium-150', true, () =>
-        launchChromium({ ...chromiumOptions({ native: true }), executablePath: oldChromium }),
-      ),
-    ]
-  : [];
+export const OLDER_ENGINES =
+  isWanted('chromium-150') && existsSync(oldChromium)
+    ? [
+        engine('chromium-150', true, () =>
+          launchChromium({ ...chromiumOptions({ native: true }), executablePath: oldChromium }),
+        ),
+      ]
+    : [];
 
 /**
  * For `describe.each(ENGINES)('$name', (engine) => { const open = useEngine(engine); … })`. The browser is
