@@ -9,7 +9,7 @@ const PROSE_COMMENT = /^([ \t]*(?:"(?:\\"|[^"])*"|'[^']*'|`[^`]*`)?)[ \t]+#.*/;
 /** The values that people wrap over several lines. */
 const WRAPPED = ['RELAY_INSTRUCTIONS', 'RELAY_ALLOWED_ORIGINS'];
 
-/** The file's variables, by their names in capitals. It is refused if any of `known` would be misread. */
+/** The file's variables, with upper-case names. Throws if one of `known` would be misread. */
 export function readEnvFile(path: string, known: ReadonlySet<string>): Record<string, string> {
   const text = legacyHookDecode(readFileSync(path));
   const env: Record<string, string> = {};
@@ -37,14 +37,14 @@ export function readEnvFile(path: string, known: ReadonlySet<string>): Record<st
   return env;
 }
 
-/** All that stands between a name and the next entry. */
+/** The raw text between a name and the next entry. */
 const typedValue = (text: string, name: string) =>
   text
     .split(new RegExp(`^\\s*(?:export\\s+)?${name}\\s*[=:]`, 'm'))
     .at(-1)!
     .split(NEXT_ENTRY)[0]!;
 
-/** dotenv drops without a word what it cannot place, so each typed line is looked for in the value. */
+/** Returns a typed line that is missing from the parsed value. dotenv drops such lines silently. */
 function lostLine(value: string, typed: string, isProse: boolean): string | undefined {
   const letters = (text: string) => text.replace(/\\[nr]|[^\p{L}\p{N}]/gu, '');
   const kept = letters(value);

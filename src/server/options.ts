@@ -72,7 +72,7 @@ export interface ChatHandlerOptions {
   /** Required. It admits `undefined` so that an environment variable can be passed as it is. */
   model: string | undefined;
   baseURL?: string | undefined;
-  /** By default it is recognised from `baseURL`, or else from the key. */
+  /** By default it is recognised from `baseURL` or the key. With an unknown key and no `baseURL`, it is required. */
   provider?: ProviderName | undefined;
   /** By default `responses` for OpenAI and Azure, and `chat` for the rest. */
   api?: Api | undefined;

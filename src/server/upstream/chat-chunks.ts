@@ -2,7 +2,7 @@ import { writtenText, type Chunk } from './chunk.js';
 import { UpstreamError } from './error.js';
 import { DONE, type UpstreamEvent } from './events.js';
 
-/** Passes a Chat Completions stream on with its quirks, which the browser knows. It throws unless the reply is whole. */
+/** Forwards a Chat Completions stream, whose quirks the browser handles. Throws if the reply is incomplete. */
 export async function* chatChunks(events: AsyncIterable<UpstreamEvent>): AsyncGenerator<Chunk> {
   let finished = false;
   /** Some gateways put `stop` on every chunk. Then only `[DONE]` shows that nothing is missing. */

@@ -7,7 +7,11 @@ export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Gives a function that posts to the provider. It throws an `UpstreamError` for a failing status. */
 export function createClient({ apiKey, baseURL, extraHeaders, fetch: customFetch }: Settings) {
-  const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json' });
+  const headers = new Headers({
+    'content-type': 'application/json',
+    accept: 'application/json',
+    'user-agent': 'webmcp-chat',
+  });
   if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
   for (const [name, value] of Object.entries(extraHeaders ?? {})) headers.set(name, value);
 
@@ -17,7 +21,7 @@ export function createClient({ apiKey, baseURL, extraHeaders, fetch: customFetch
     defaultQuery: Object.fromEntries(baseURL.searchParams),
     async fetch(url, init) {
       // The client's own headers can hold an OpenAI account's details from the environment, whatever the provider.
-      const response = await (customFetch ?? fetch)(url, { ...init, headers });
+      const response = await (customFetch ?? fetch)(url, { ...init, headers: new Headers(headers) });
       if (response.ok) return response;
       // The client would read a body of any size, and lose one that is not in OpenAI's shape.
       const { status, headers: replyHeaders } = response;
