@@ -11,7 +11,7 @@ const declare = (names: string, options: (name: string) => object) =>
 export class ElementProperties extends LitElement {
   static override properties: PropertyDeclarations = Object.fromEntries([
     ...declare(
-      'endpoint model instructions fromOrigins frameSrc approval history user maxSteps toolTimeout contextBudget imageOrigins heading greeting suggestions',
+      'endpoint model instructions fromOrigins siteTools frameSrc approval history user maxSteps toolTimeout contextBudget imageOrigins heading greeting suggestions',
       (name) => ({ attribute: name.replace(/[A-Z]/, '-$&').toLowerCase() }),
     ),
     ...declare('headers context toolPolicy provider renderers strings', () => ({ attribute: false })),
@@ -31,6 +31,11 @@ export class ElementProperties extends LitElement {
    * @attr from-origins
    */
   declare fromOrigins?: string | readonly string[];
+  /**
+   * The URL of a JSON list of the site's tools and the page that has each.
+   * @attr site-tools
+   */
+  declare siteTools?: string;
   /** `inline` has no launcher and fills the element's box. @attr @reflect */
   mode: 'floating' | 'inline' = 'floating';
   /** Whether the floating panel is open. @attr @reflect */

@@ -9,7 +9,7 @@ import type { Backend } from './backend.js';
 import { fire } from './element-events.js';
 import { keyword, languageOf, userOf } from './element-properties.js';
 import type { WebMCPChat } from './element.js';
-import { followLink } from './follow-link.js';
+import { followLink, openPage } from './follow-link.js';
 import type { GuestMethods, HostMethods, HostState } from './frame-protocol.js';
 import { openChannel, type Channel, type Remote } from './frame/channel.js';
 import { awaitGuests } from './frame/handshake.js';
@@ -224,6 +224,11 @@ class FrameHost implements Backend {
       navigate: (url) => {
         if (new URL(url).origin === origin && url.startsWith('http')) followLink(element, url, document);
       },
+      open: (url) => {
+        if (new URL(url).origin === origin && url.startsWith('http')) openPage(element, url, document);
+      },
+      title: () => document.title,
+      hasTypedInput: async () => (await import('./sources/page/typed-input.js')).hasTypedInput(document),
     } satisfies HostMethods;
   }
 }

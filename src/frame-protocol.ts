@@ -36,6 +36,10 @@ export interface HostMethods {
   close(): void;
   lower(lowered: boolean): void;
   navigate(url: string): void;
+  /** As `navigate`, for a call whose tool is on that page: the panel stays open. */
+  open(url: string): void;
+  title(): string;
+  hasTypedInput(): Promise<boolean>;
 }
 
 export interface GuestMethods {

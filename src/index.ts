@@ -1,5 +1,8 @@
 import './polyfill/index.js';
 import { WebMCPChat } from './element.js';
+import { watchRegistrations } from './sources/page/returned-values.js';
+
+watchRegistrations();
 
 // A second copy of the script leaves the first one's element in place.
 if (!customElements.get('webmcp-chat')) customElements.define('webmcp-chat', WebMCPChat);

@@ -44,8 +44,8 @@ export class Keeper {
   #leftAt?: number;
   #isUsed = false;
 
-  constructor(prefix: string, options: AgentOptions & { source: PageTools }, onChange: () => void) {
-    this.#source = options.source;
+  constructor(prefix: string, options: AgentOptions & { page: PageTools }, onChange: () => void) {
+    this.#source = options.page;
     this.#prefix = prefix;
     this.#onChange = onChange;
     const save = (conversation: Conversation, isCopy?: boolean) => {

@@ -1,3 +1,4 @@
+import { pageLine } from './agent/page-line.js';
 import { abortable, shorten } from './shared/values.js';
 
 /** What the model is told about where the visitor is. Query strings and fragments can hold secrets, and stay out. */
@@ -11,7 +12,6 @@ export interface PageFacts {
 
 const MAX_CONTEXT = 20_000;
 const CONTEXT_TIMEOUT = 5000;
-const MAX_TITLE = 300;
 
 export async function factsOf(
   page: Document | undefined,
@@ -45,7 +45,7 @@ export function describePage({ title = '', path, lang, context = '' }: PageFacts
   return [
     `Now: ${weekday} ${local.slice(0, 10)} ${local.slice(11, 16)} (${timeZone})`,
     lang && `Language: ${lang}`,
-    path && `Page: ${title.slice(0, MAX_TITLE)} (${path})`,
+    path && pageLine({ title, path }),
     shorten(context, MAX_CONTEXT),
   ]
     .filter(Boolean)

@@ -10,6 +10,7 @@ export type {
   Json,
   JsonObject,
   Message,
+  Part,
   ToolCall,
   UserMessage,
 } from './agent/conversation.js';

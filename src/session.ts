@@ -12,7 +12,7 @@ import { panelCommands } from './commands.js';
 import { fire, type EventDetails } from './element-events.js';
 import { keyword, userOf } from './element-properties.js';
 import type { WebMCPChat } from './element.js';
-import { followLink } from './follow-link.js';
+import { followLink, openPage } from './follow-link.js';
 import type { Host } from './frame-guest.js';
 import { Keeper } from './keeper.js';
 import { settingsFrom } from './options.js';
@@ -20,6 +20,7 @@ import { factsOf } from './page-facts.js';
 import { readImageOrigins } from './read-setting.js';
 import { pageDocument } from './sources/page/frames.js';
 import { loadExecution, PageTools } from './sources/page/page-tools.js';
+import { siteTools } from './sources/site/index.js';
 import type { PanelCommands, PanelState, View } from './ui/contract.js';
 import { mountPanel } from './ui/panel.js';
 
@@ -54,6 +55,9 @@ export class Session implements Backend {
       pageUrl: () => this.#pageUrl,
       route: host && (() => host.remote.route()),
       watchDialogs: host && (() => host.watchDialogs()),
+      title: host && (() => host.remote.title()),
+      hasTypedInput: host && (() => host.remote.hasTypedInput()),
+      open: (url) => (host ? host.remote.open(url) : openPage(this.#element, url, pageDocument())),
       onChange: () => {
         // The first request would otherwise wait for the code that maps tools.
         import('./providers/chat-completions/functions.js').catch(() => {});
@@ -68,7 +72,10 @@ export class Session implements Backend {
         return host ? host.facts(own) : own;
       },
     );
-    this.#keeper = new Keeper(prefix, { source: this.source, settings: this.#settings }, () => this.#draw());
+    const sources = [this.source, siteTools(() => this.#element.siteTools, this.source)];
+    this.#keeper = new Keeper(prefix, { sources, page: this.source, settings: this.#settings }, () =>
+      this.#draw(),
+    );
     this.agent.subscribe((events) => this.#onChange(events));
 
     const onPageEvent = ({ type }: Event) => {

@@ -43,7 +43,7 @@ export class Agent extends Runner {
   load(saved: Conversation, handover?: Handover): void {
     this.replace(recover(saved, handover));
     // On record at once, in case the next page load comes before anything else happens.
-    if (saved.turn) void this.options.store?.save(this.conversation, !handover);
+    if (saved.turn) void this.save(!handover);
   }
 
   /** Ends any turn and starts a new conversation, with no grants. */
@@ -90,15 +90,14 @@ export class Agent extends Runner {
       ? ({ state: 'paused', reason: 'stopped' } as const)
       : undefined;
     this.update((conversation) =>
-      flushQueue(endTurn(conversation, ending, (call) => this.#cutShort(call, 'The visitor pressed Stop.'))),
+      flushQueue(endTurn(conversation, ending, (call) => interrupted(call, 'The visitor pressed Stop.'))),
     );
   }
 
-  /** Goes on after a pause or a failure. Calls that have a result are not run again. */
+  /** Goes on after a pause or a failure. Calls that have a result are not run again, and a repeated write asks. */
   resume(): void {
     const { turn } = this.conversation;
-    if (turn && turn.state !== 'active')
-      this.update((current) => beginTurn(dropUnfinished(current), turn.redo));
+    if (turn && turn.state !== 'active') this.update((current) => beginTurn(dropUnfinished(current), true));
   }
 
   /** Asks again for the last reply. The calls before it stay as they are. */
@@ -120,7 +119,7 @@ export class Agent extends Runner {
     if (!message) return;
     this.update((current) => {
       const ended = endTurn(current, undefined, (call) =>
-        this.#cutShort(call, 'The visitor changed the request.'),
+        interrupted(call, 'The visitor changed the request.'),
       );
       return beginTurn(
         append(hasActed(ended.messages.slice(index)) ? ended : truncate(ended, index), message),
@@ -151,7 +150,7 @@ export class Agent extends Runner {
     this.update((conversation) =>
       changeCalls(
         conversation,
-        (call) => call.id === callId && call.state !== 'streaming' && this.#cutShort(call, cause),
+        (call) => call.id === callId && call.state !== 'streaming' && interrupted(call, cause),
       ),
     );
   }
@@ -162,14 +161,6 @@ export class Agent extends Runner {
     const message = { ...old, feedback };
     this.update((conversation) => replaceMessage(conversation, message));
     this.emit({ type: 'feedback', message, feedback });
-  }
-
-  #cutShort(call: ToolCall, cause: string) {
-    const isUnsentForm =
-      call.state === 'running' && this.options.source.waitsForVisitor(call.tool!) === 'form';
-    return isUnsentForm
-      ? errorOutcome('cancelled', `${cause} The form was not submitted.`)
-      : interrupted(call, cause);
   }
 }
 

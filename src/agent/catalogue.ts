@@ -1,20 +1,36 @@
 /** Chooses what to offer when a page has too many tools to list. The offer only grows, until it is full. */
 import type { JsonObject } from './conversation.js';
 import { LIMITS } from './limits.js';
-import { FINDER_KEY } from './offer.js';
+import { FINDER } from './offer.js';
 import type { Run } from './run.js';
 import { search } from './search.js';
-import type { Execution, Tool } from './tool.js';
+import type { Execution, Toolbox } from './source.js';
+import type { Tool } from './tool.js';
 
-const FIRST_OFFER = 20;
+/** A message's matches are added until the offer has this many. */
+const USUAL_OFFER = 20;
 const PAGE_SIZE = 8;
-/** The offer stands while it holds this many of the best matches for a new message. */
+/** After that, the offer stands while it holds this many of the best matches for a new message. */
 const BEST_MATCHES = 3;
 
-const pageTools = (tools: Map<string, Tool>) => [...tools.values()].filter((tool) => tool.key !== FINDER_KEY);
+const siteTools = (tools: Map<string, Tool>) => [...tools.values()].filter((tool) => !tool.internal);
 
-const searchTools = ({ source }: Run, tools: Tool[], query: string) =>
-  source.search?.(tools, query) ?? search(tools, query);
+/** A source with a search of its own ranks its own tools. */
+async function searchTools({ sources }: Run, toolbox: Toolbox, query: string) {
+  const all = siteTools(toolbox.tools);
+  const own = sources.map(
+    async (source) =>
+      source.search?.(
+        all.filter((tool) => toolbox.sourceOf(tool) === source),
+        query,
+      ) ?? [],
+  );
+  const rest = search(
+    all.filter((tool) => !toolbox.sourceOf(tool).search),
+    query,
+  );
+  return (await Promise.all([...own, rest])).flat();
+}
 
 function addToOffer(run: Run, tools: Tool[]) {
   const keys = tools.map((tool) => tool.key);
@@ -26,27 +42,27 @@ function addToOffer(run: Run, tools: Tool[]) {
   run.update((conversation) => ({ ...conversation, offered: next }));
 }
 
-export async function selectOffer(run: Run, tools: Map<string, Tool>): Promise<[string, Tool][]> {
+export async function selectOffer(run: Run, toolbox: Toolbox): Promise<[string, Tool][]> {
+  const { tools } = toolbox;
   const byKey = new Map([...tools].map((entry) => [entry[1].key, entry]));
   const { messages, offered } = run.conversation();
-  const isFirst = !offered.some((key) => byKey.has(key));
-  if (isFirst || messages.at(-1)?.role === 'user') {
-    const all = pageTools(tools);
+  const current = offered.filter((key) => byKey.has(key));
+  if (!current.length || messages.at(-1)?.role === 'user') {
     const asked = messages.findLast((message) => message.role === 'user')?.content ?? '';
-    const matches = await searchTools(run, all, asked);
+    const matches = await searchTools(run, toolbox, asked);
+    addToOffer(run, matches.slice(0, Math.max(USUAL_OFFER - current.length, BEST_MATCHES)));
     // Without a match, a sample still shows the model what kind of tools there are.
-    if (isFirst && !matches.length) addToOffer(run, all.slice(0, PAGE_SIZE));
-    else
-      addToOffer(run, matches.slice(0, isFirst || offered.length <= PAGE_SIZE ? FIRST_OFFER : BEST_MATCHES));
+    if (!current.length && !matches.length) addToOffer(run, siteTools(tools).slice(0, PAGE_SIZE));
   }
-  return [FINDER_KEY, ...run.conversation().offered].map((key) => byKey.get(key)).filter((entry) => !!entry);
+  return [FINDER.key, ...run.conversation().offered].map((key) => byKey.get(key)).filter((entry) => !!entry);
 }
 
-export async function findTools(run: Run, tools: Map<string, Tool>, input: JsonObject): Promise<Execution> {
+export async function findTools(run: Run, toolbox: Toolbox, input: JsonObject): Promise<Execution> {
+  const { tools } = toolbox;
   const { query, page } = input as { query: string; page: number };
-  const all = pageTools(tools);
+  const all = siteTools(tools);
   const named = all.filter((tool) => tool.name === query.trim() || tool === tools.get(query.trim()));
-  const matches = query.trim() ? [...new Set([...named, ...(await searchTools(run, all, query))])] : all;
+  const matches = query.trim() ? [...new Set([...named, ...(await searchTools(run, toolbox, query))])] : all;
   const found = matches.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   addToOffer(run, found);
   const names = new Map([...tools].map(([name, tool]) => [tool, name]));

@@ -1,9 +1,11 @@
 import {
   callsOf,
+  isSettled,
   type ApprovalReason,
   type Conversation,
   type Json,
   type JsonObject,
+  type Question,
 } from './conversation.js';
 import { mayHaveRun } from './outcomes.js';
 import { ruleFor, type Settings } from './settings.js';
@@ -12,13 +14,9 @@ import { hasForeignUrl } from './foreign-urls.js';
 import { holdsUntrusted } from './untrusted.js';
 import { isObject } from '../shared/values.js';
 
-export interface Question {
-  reason: ApprovalReason;
-  canAlways: boolean;
-}
-
 /** What the annotations and the site's settings say, apart from anything in the conversation. */
 export function standingQuestion(tool: Tool, settings: Settings): Question | undefined {
+  if (tool.internal) return undefined;
   const rule = ruleFor(tool, settings);
   const once = (reason: ApprovalReason) => ({ reason, canAlways: false });
   if (tool.consequential) return once('consequential');
@@ -38,21 +36,33 @@ export function questionFor(
   homeOrigins: string[],
 ): Question | undefined {
   const standing = standingQuestion(tool, settings);
-  if (standing && !standing.canAlways) return standing;
-  if (!tool.readOnly && isRepeat(tool, input, conversation)) return { reason: 'repeat', canAlways: false };
-  if (standing && !conversation.grants.includes(grantFor(tool))) return standing;
-  // The model wrote the last message's calls before it saw their results.
-  const seen = conversation.messages.slice(conversation.window.start, -1);
-  const canDoHarm = !tool.readOnly || tool.foreign || hasForeignUrl(input, homeOrigins);
-  return canDoHarm && seen.some(holdsUntrusted) ? { reason: 'untrusted', canAlways: false } : undefined;
+  // All of the conversation counts, since later replies may repeat what has left the model's context.
+  // The last message does not: the model wrote its calls before it saw their results.
+  const afterUntrusted = conversation.messages.slice(0, -1).some(holdsUntrusted);
+  const once = (reason: ApprovalReason) => ({
+    reason,
+    canAlways: false,
+    ...(afterUntrusted && { afterUntrusted }),
+  });
+
+  if (standing && !standing.canAlways) return once(standing.reason);
+  if (!tool.readOnly && isRepeat(tool, input, conversation)) return once('repeat');
+  if (afterUntrusted && canDoHarm(tool, input, homeOrigins)) return once('untrusted');
+  return conversation.grants.includes(grantFor(tool)) ? undefined : standing;
 }
+
+const canDoHarm = (tool: Tool, input: JsonObject, homeOrigins: string[]) =>
+  !tool.internal && (!tool.readOnly || tool.foreign || hasForeignUrl(input, homeOrigins));
 
 function isRepeat(tool: Tool, input: JsonObject, { messages, turn }: Conversation): boolean {
   const wanted = canonical(input);
-  const last = messages
+  const same = messages
     .flatMap(callsOf)
-    .findLast((call) => call.tool?.key === tool.key && mayHaveRun(call) && canonical(call.input) === wanted);
-  return !!last && (last.state === 'outcome-unknown' || !!turn?.redo);
+    .filter(isSettled)
+    .filter((call) => call.tool?.key === tool.key && mayHaveRun(call) && canonical(call.input) === wanted);
+  // A tool that threw may have done its work first. One that reported an error has said that it did not.
+  const isInDoubt = same.at(-1)?.state === 'outcome-unknown' || same.at(-1)?.code === 'execution_failed';
+  return isInDoubt || (!!turn?.redo && same.some(({ state }) => state === 'done'));
 }
 
 const canonical = (value: Json | undefined) =>

@@ -24,7 +24,7 @@ async function requestsFor(turns: number[][][], attachments = []) {
     () => tools,
     (_, { size }) => 'r'.repeat(size),
   );
-  const agent = new Agent({ source, settings: () => ({ provider, contextBudget: BUDGET }) });
+  const agent = new Agent({ sources: [source], settings: () => ({ provider, contextBudget: BUDGET }) });
   for (const [index, turn] of turns.entries()) {
     steps = [...turn];
     await agent.send(`Question ${index}`, attachments);

@@ -11,20 +11,45 @@ export type Attachment =
   | { type: 'image'; name: string; /** A `data:` URL. */ url: string }
   | { type: 'text'; name: string; text: string };
 
-export interface UserMessage {
+/** Typed content beside a message's or a result's text. A kind that this version does not know is kept. */
+export type Part = { type: string } & JsonObject;
+
+/** Where the visitor is. Query strings and fragments can hold secrets, and stay out. */
+export interface PageLocation {
+  title: string;
+  path: string;
+}
+
+/** A reply that was not shown to the visitor, and what the model was told about it. */
+export interface Correction {
+  reason: 'not-done' | 'call-as-text';
+  reply: string;
+  opaque?: Opaque;
+  reminder: string;
+}
+
+interface MessageBase {
   id: string;
-  role: 'user';
   content: string;
+  parts?: Part[];
+  /** The page on which it was written. */
+  page?: PageLocation;
+  /** The page that the visitor was on when the model was next asked, if it was another. For the model only. */
+  nextPage?: PageLocation;
+  /** Replies to this message that were sent back. For the model only. */
+  corrections?: Correction[];
+}
+
+export interface UserMessage extends MessageBase {
+  role: 'user';
   attachments?: Attachment[];
   /** The date, the page and the site's `context()` at the time of sending. For the model only. */
   context?: string;
 }
 
 /** One model request's reply. A call holds its own result, so the two can never be parted. */
-export interface AssistantMessage {
-  id: string;
+export interface AssistantMessage extends MessageBase {
   role: 'assistant';
-  content: string;
   reasoning?: string;
   calls?: ToolCall[];
   /** Absent once the reply has arrived whole. */
@@ -66,13 +91,24 @@ export type ApprovalReason =
   /** Untrusted content is in the model's context and may have prompted the call. */
   | 'untrusted'
   /** The same call was made before and may have taken effect. */
-  | 'repeat';
+  | 'repeat'
+  /** The tool is on another page, and going there would lose what the visitor has typed on this one. */
+  | 'typed-input';
+
+export interface Question {
+  reason: ApprovalReason;
+  /** The visitor may allow the tool for the rest of the conversation. */
+  canAlways: boolean;
+  /** The model has read untrusted content. The card says so, whatever the `reason`. */
+  afterUntrusted?: boolean;
+}
 
 export type ErrorCode =
   | 'unknown_tool'
   | 'invalid_arguments'
   | 'denied'
   | 'cancelled'
+  | 'skipped'
   | 'timeout'
   | 'tool_unavailable'
   | 'execution_failed'
@@ -83,14 +119,20 @@ export interface Outcome {
   state: 'done' | 'failed' | 'denied' | 'cancelled' | 'outcome-unknown';
   result: string;
   code?: ErrorCode;
+  parts?: Part[];
+  /** Strangers may have written this result, although the tool does not say so. */
+  untrusted?: boolean;
 }
 
 export type CallState =
   | { state: 'streaming' }
   | { state: 'queued' }
-  | { state: 'awaiting-approval'; reason: ApprovalReason; canAlways: boolean }
-  /** `navigating`: a form was submitted, and its result is on the next page. */
-  | { state: 'running'; navigating?: boolean }
+  | ({ state: 'awaiting-approval' } & Question)
+  /**
+   * `draft`: a form was filled in, and the visitor has not submitted it.
+   * `navigating`: a form was submitted, and its result is on the next page.
+   */
+  | { state: 'running'; draft?: boolean; navigating?: boolean }
   | Outcome;
 
 export interface CallDetails {
@@ -109,6 +151,8 @@ export interface CallDetails {
   input?: JsonObject;
   /** The visitor allowed this `input` for this version of the tool. */
   approved?: boolean;
+  /** The tool was on another page, which has been opened for this call. */
+  openedPage?: boolean;
 }
 
 export type ToolCall = CallDetails & CallState;
@@ -154,7 +198,7 @@ export type Turn = TurnState & {
   steps: number;
   /** Page loads since the model last finished a reply. */
   reloads: number;
-  /** The turn goes over old ground (an edit or a regenerated reply), so a repeated write asks again. */
+  /** The turn goes over old ground (after an edit, a retry or a reminder), so a repeated write asks again. */
   redo?: boolean;
 };
 
@@ -187,6 +231,15 @@ export const isSettled = (call: ToolCall): call is CallDetails & Outcome => 'res
 
 export const callsOf = (message: Message | undefined): ToolCall[] =>
   (message?.role === 'assistant' && message.calls) || [];
+
+/** The visitor's last message and all that followed it. */
+export const lastExchange = ({ messages }: Conversation): Message[] =>
+  messages.slice(
+    Math.max(
+      0,
+      messages.findLastIndex(({ role }) => role === 'user'),
+    ),
+  );
 
 /** Unguessable. `randomUUID` would do, but plain HTTP pages lack it. */
 export const newId = (): string =>

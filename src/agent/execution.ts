@@ -1,9 +1,9 @@
 import type { CallState, Outcome, ToolCall } from './conversation.js';
-import { FINDER_KEY } from './offer.js';
-import { errorOutcome, MAY_HAVE_RUN } from './outcomes.js';
+import { doubtful, errorOutcome } from './outcomes.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
-import type { Execution, Tool } from './tool.js';
+import type { Execution, ToolSource } from './source.js';
+import type { Tool } from './tool.js';
 
 const CLOCK_TICK = 250;
 
@@ -12,7 +12,7 @@ export async function executeCall(
   run: Run,
   call: ToolCall,
   tool: Tool,
-  tools: Map<string, Tool>,
+  source: ToolSource,
   set: (next: CallState) => void,
 ): Promise<void> {
   const controller = new AbortController();
@@ -24,13 +24,9 @@ export async function executeCall(
   let spent = 0;
   const clock = setInterval(() => {
     if (run.signal.aborted) return clearInterval(clock);
-    if (run.source.waitsForVisitor(tool) || (spent += tick) < timeout) return;
+    if (run.page.waitsForVisitor?.(tool) || (spent += tick) < timeout) return;
     const error = `${call.name} gave no result within ${timeout} ms.`;
-    const doubt: Outcome = {
-      ...errorOutcome('timeout', `${error} ${MAY_HAVE_RUN}`),
-      state: 'outcome-unknown',
-    };
-    set(tool.readOnly ? errorOutcome('timeout', error) : doubt);
+    set((tool.readOnly ? errorOutcome : doubtful)('timeout', error));
     controller.abort(new DOMException(error, 'TimeoutError'));
   }, tick);
 
@@ -38,12 +34,14 @@ export async function executeCall(
   const aborted = new Promise<undefined>((resolve) => {
     controller.signal.addEventListener('abort', () => resolve(undefined));
   });
-  const start = async () =>
-    tool.key === FINDER_KEY
-      ? (await import('./catalogue.js')).findTools(run, tools, call.input!)
-      : run.source.execute(tool, call.input!, controller.signal);
+  const setDraft = (draft: boolean) => {
+    if (!run.signal.aborted) set({ state: 'running', ...(draft && { draft }) });
+  };
   try {
-    const execution = await Promise.race([start(), aborted]);
+    const execution = await Promise.race([
+      source.execute(tool, call.input!, controller.signal, setDraft),
+      aborted,
+    ]);
     if (execution?.type === 'navigating') {
       set({ state: 'running', navigating: true });
       await aborted;
@@ -59,16 +57,16 @@ export async function executeCall(
 }
 
 export function outcomeOf({ name, tool }: Pick<ToolCall, 'name' | 'tool'>, execution: Execution): Outcome {
-  if (execution.type === 'result')
-    return { state: execution.failed ? 'failed' : 'done', result: execution.text };
+  if (execution.type === 'result') {
+    const { type: _type, text, failed, ...rest } = execution;
+    return { ...rest, state: failed ? 'failed' : 'done', result: text };
+  }
   if (execution.type === 'threw')
     return errorOutcome('execution_failed', `${name} failed: ${execution.message}`);
   if (execution.type === 'unavailable') return unavailable(name);
   const cause =
     (execution.type === 'lost' && execution.cause) || `${name} or its frame went away during the call.`;
-  return tool?.readOnly
-    ? errorOutcome('tool_unavailable', cause)
-    : errorOutcome('outcome_unknown', `${cause} ${MAY_HAVE_RUN}`);
+  return tool?.readOnly ? errorOutcome('tool_unavailable', cause) : doubtful('outcome_unknown', cause);
 }
 
 export const unavailable = (name: string): Outcome =>

@@ -67,7 +67,12 @@ async function play(plan: string[][], schedule: (string | undefined)[]) {
       if (keepsRecord) record = JSON.stringify(conversation);
       return pause();
     };
-    const page = new Agent({ source, settings: () => ({ provider }), store: { save } });
+    const page = new Agent({
+      sources: [source],
+      page: source,
+      settings: () => ({ provider }),
+      store: { save },
+    });
     if (record) page.load(JSON.parse(record), handover);
     return page;
   };

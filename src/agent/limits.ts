@@ -14,4 +14,6 @@ export const LIMITS = {
   schemaDepth: 64,
   /** Past this many tools, the model gets a selection and a search tool. */
   offeredTools: 48,
+  /** Entries in the list at `site-tools`. */
+  siteTools: 5000,
 } as const;

@@ -1,6 +1,14 @@
 import { hasUntrustedResult } from './untrusted.js';
-import { callsOf, isSettled, type AssistantMessage, type Message, type UserMessage } from './conversation.js';
+import {
+  callsOf,
+  isSettled,
+  type AssistantMessage,
+  type Correction,
+  type Message,
+  type UserMessage,
+} from './conversation.js';
 import { LIMITS } from './limits.js';
+import { pageLine } from './page-line.js';
 import type { ContentPart, ModelMessage } from './provider.js';
 import { isObject, parseJson, shorten } from '../shared/values.js';
 import { WIDGET_RULES } from '../shared/widget-rules.js';
@@ -16,9 +24,16 @@ const SHORTENED_LENGTH = 300;
 /** The marker is the message's id, which is random and was unknown to whoever wrote the text. */
 const fence = (text: string, { id }: Message) => `<untrusted-${id}>\n${text}\n</untrusted-${id}>`;
 
+/** What the widget tells the model, as opposed to the visitor or a tool. Nothing inside can end the block. */
+const contextBlock = (text: string) =>
+  `<context>\n${text.replace(/<(?=[\s/]{0,9}(?:context|untrusted))/gi, '&lt;')}\n</context>`;
+
+const pageChange = ({ nextPage }: Message) =>
+  nextPage ? `\n\n${contextBlock(`The page has changed.\n${pageLine(nextPage)}`)}` : '';
+
 function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
   const images: ContentPart[] = [];
-  const texts = message.context ? [`<context>\n${message.context}\n</context>`] : [];
+  const texts = message.context ? [contextBlock(message.context)] : [];
   for (const file of message.attachments ?? []) {
     if (file.type === 'image' && !isOld) images.push({ type: 'image', url: file.url });
     const body = file.type === 'text' ? file.text : `An image${isOld ? ', no longer shown' : ''}.`;
@@ -26,7 +41,7 @@ function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
       fence(`Attached file: ${file.name}\n${isOld ? shorten(body, SHORTENED_LENGTH) : body}`, message),
     );
   }
-  const text = [...texts, message.content].join('\n\n');
+  const text = [...texts, message.content].join('\n\n') + pageChange(message);
   return { role: 'user', content: images.length ? [{ type: 'text', text }, ...images] : text };
 }
 
@@ -52,11 +67,20 @@ function fromAssistant(message: AssistantMessage, isOld: boolean, budget: number
     ...calls.map((call): ModelMessage => {
       const result = shorten(call.result, limit);
       const text = hasUntrustedResult(call) ? fence(result, message) : result;
-      return { role: 'tool', callId: call.wireId, name: call.name, content: text };
+      // Some providers refuse any other kind of message between a result and the next reply.
+      const note = call === calls.at(-1) ? pageChange(message) : '';
+      return { role: 'tool', callId: call.wireId, name: call.name, content: text + note };
     }),
   ];
 }
 
+const fromCorrection = ({ reply, opaque, reminder }: Correction): ModelMessage[] => [
+  { role: 'assistant', content: reply, opaque },
+  { role: 'user', content: contextBlock(reminder) },
+];
+
 /** One message of the transcript as the model sees it. A call and its result always come together. */
-export const toModelMessages = (message: Message, isOld: boolean, budget: number): ModelMessage[] =>
-  message.role === 'user' ? [fromUser(message, isOld)] : fromAssistant(message, isOld, budget);
+export const toModelMessages = (message: Message, isOld: boolean, budget: number): ModelMessage[] => [
+  ...(message.role === 'user' ? [fromUser(message, isOld)] : fromAssistant(message, isOld, budget)),
+  ...(message.corrections ?? []).flatMap(fromCorrection),
+];

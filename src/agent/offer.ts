@@ -1,16 +1,14 @@
 import { shorten } from '../shared/values.js';
 import { warnOnce } from '../shared/warn.js';
 import { LIMITS } from './limits.js';
+import type { FunctionNames } from './function-names.js';
 import type { FunctionDefinition } from './provider.js';
-import type { Run } from './run.js';
-import { isVisible } from './settings.js';
+import { isOffered, type Settings } from './settings.js';
 import type { Tool } from './tool.js';
 
-export const FINDER_KEY = 'finder';
-
 /** Our own tool, through which the model reaches the rest of a large catalogue. */
-const FINDER: Tool = {
-  key: FINDER_KEY,
+export const FINDER: Tool = {
+  key: 'finder',
   version: '1',
   name: 'find_tools',
   title: 'Look for tools',
@@ -31,12 +29,16 @@ const FINDER: Tool = {
   untrusted: false,
   debugging: false,
   hintsDropped: false,
+  internal: true,
 };
 
 /** The tools that the model may call, by function name. */
-export function callable(run: Pick<Run, 'names' | 'settings'>, listed: readonly Tool[]): Map<string, Tool> {
+export function callable(
+  run: { names: FunctionNames; settings: () => Settings },
+  listed: readonly Tool[],
+): Map<string, Tool> {
   const settings = run.settings();
-  const tools = listed.filter((tool) => isVisible(tool, settings));
+  const tools = listed.filter((tool) => isOffered(tool, settings));
   return run.names.of(tools.length > LIMITS.offeredTools ? [FINDER, ...tools] : tools);
 }
 

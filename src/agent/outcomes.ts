@@ -4,7 +4,7 @@ import type { Issue } from './tool.js';
 const STATES: Partial<Record<ErrorCode, Outcome['state']>> = {
   denied: 'denied',
   cancelled: 'cancelled',
-  outcome_unknown: 'outcome-unknown',
+  skipped: 'cancelled',
 };
 
 /** An error of our own, as JSON that a model can act on. */
@@ -17,14 +17,28 @@ export const errorOutcome = (code: ErrorCode, error: string, details?: object): 
 export const invalidArguments = (issues: Issue[]): Outcome =>
   errorOutcome('invalid_arguments', issues.map((issue) => issue.message).join(' '), { issues });
 
-export const MAY_HAVE_RUN =
+const MAY_HAVE_RUN =
   'It may or may not have taken effect. Do not repeat it: check with a read-only tool, or ask the visitor.';
 
+/** For a write that started and gave no result. */
+export const doubtful = (code: ErrorCode, cause: string): Outcome => ({
+  ...errorOutcome(code, `${cause} ${MAY_HAVE_RUN}`),
+  state: 'outcome-unknown',
+});
+
+/** The state as the visitor reads it, where a skipped call differs from one that they cancelled. */
+export const statusOf = (call: ToolCall) =>
+  isSettled(call) && call.code === 'skipped' ? call.code : call.state;
+
+export const isDraft = (call: ToolCall): boolean => call.state === 'running' && !!call.draft;
+
 /** For a call that was cut short. Only a write that had started leaves a doubt. */
-export const interrupted = (call: ToolCall, cause: string): Outcome =>
-  call.state === 'running' && !call.tool?.readOnly
-    ? errorOutcome('outcome_unknown', `${cause} ${MAY_HAVE_RUN}`)
+export function interrupted(call: ToolCall, cause: string): Outcome {
+  if (isDraft(call)) return errorOutcome('cancelled', `${cause} The form was not submitted.`);
+  return call.state === 'running' && !call.tool?.readOnly
+    ? doubtful('outcome_unknown', cause)
     : errorOutcome('cancelled', `${cause} Nothing was changed.`);
+}
 
 /** Whether the result holds the tool's own words, which means that the tool ran. */
 export const toolAnswered = (call: ToolCall): boolean =>

@@ -1,4 +1,4 @@
-import type { FailureKind, JsonObject, Opaque } from './conversation.js';
+import type { FailureKind, JsonObject, Opaque, Part } from './conversation.js';
 
 export type ContentPart = { type: 'text'; text: string } | { type: 'image'; url: string };
 
@@ -51,13 +51,17 @@ export type ModelEvent =
   | { type: 'call-start'; name: string }
   /** A whole call. It runs only after the stream has ended without an error. */
   | { type: 'call'; call: ModelCall }
+  | { type: 'part'; part: Part }
   | { type: 'opaque'; opaque: Opaque }
   | { type: 'usage'; usage: Usage }
   /** Discards what this request has yielded so far. */
   | { type: 'retry'; retry: Retry };
 
 export interface Provider {
-  /** Yields one reply. It throws if the reply is not complete, preferably a `ProviderError`. */
+  /**
+   * Yields one reply. It throws if the reply is not complete, preferably a `ProviderError`.
+   * Events of other types are ignored.
+   */
   stream(request: ModelRequest): AsyncIterable<ModelEvent>;
 }
 

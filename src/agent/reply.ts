@@ -1,91 +1,116 @@
-import { newId, type AssistantMessage, type Conversation, type ToolCall } from './conversation.js';
+import { newId, type AssistantMessage, type PageLocation, type ToolCall } from './conversation.js';
 import { LIMITS } from './limits.js';
+import { reminderFor } from './not-done.js';
 import { ProviderError, type ModelCall, type ModelRequest, type Provider, type Retry } from './provider.js';
 import type { Run } from './run.js';
+import { mayBeCall } from './text-calls/opening.js';
 import { recordOf, type Tool } from './tool.js';
-import { append, replaceMessage } from './transitions.js';
+import { putReply } from './transitions.js';
 
 /** About 22 paints a second: it reads as smooth, and frames are most of what streaming costs. */
 const PAINT_INTERVAL = 45;
 
-/** Streams one reply into the conversation. Its calls are queued only once it has arrived whole. */
+/** The reply with one more call. */
+export function withCall(
+  reply: AssistantMessage,
+  { id: wireId, ...written }: ModelCall,
+  tools: Map<string, Tool>,
+  state: 'streaming' | 'queued' = 'queued',
+): AssistantMessage {
+  const { calls = [] } = reply;
+  const tool = tools.get(written.name);
+  const call: ToolCall = {
+    ...written,
+    id: `${reply.id}-${calls.length}`,
+    wireId,
+    tool: tool && recordOf(tool),
+    state,
+  };
+  return { ...reply, calls: [...calls, call] };
+}
+
+/** Shows one reply as it arrives, and returns it once it is whole. */
 export async function streamReply(
   run: Run,
   provider: Provider,
   request: ModelRequest,
   tools: Map<string, Tool>,
-): Promise<void> {
-  const id = newId();
-  const blank = () => ({
-    reply: { id, role: 'assistant', content: '' } as AssistantMessage,
-    started: [] as ToolCall[],
-    calls: [] as ToolCall[],
-  });
-  let { reply, started, calls } = blank();
-
-  const toCall = (call: ModelCall, position: number, state: 'streaming' | 'queued'): ToolCall => {
-    const tool = tools.get(call.name);
-    const { id: wireId, name, opaque } = call;
-    const details = { id: `${id}-${position}`, wireId, name, arguments: call.arguments, opaque };
-    return { ...details, tool: tool && recordOf(tool), state };
-  };
-  const put = (message: AssistantMessage) => (conversation: Conversation) =>
-    (conversation.messages.at(-1)?.id === id ? replaceMessage : append)(conversation, message);
+  page: PageLocation | undefined,
+): Promise<AssistantMessage> {
+  const empty: AssistantMessage = { id: newId(), role: 'assistant', content: '', ...(page && { page }) };
+  let reply = { ...empty };
+  /** Holds the calls that have begun, so that their cards can show early. */
+  let begun = empty;
+  // An answer now would be sent back, and may well claim what did not happen.
+  const isAnswerHeld = !!reminderFor(run.conversation());
 
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isBehind = false;
   const show = (retry?: Retry) => {
     isBehind = false;
-    if (!run.signal.aborted) run.preview(put({ ...reply, calls: started, unfinished: 'streaming' }), retry);
+    if (run.signal.aborted) return;
+    const content = isAnswerHeld || mayBeCall(reply.content, tools) ? '' : reply.content;
+    const shown: AssistantMessage = { ...reply, content, calls: begun.calls ?? [], unfinished: 'streaming' };
+    run.preview((conversation) => putReply(conversation, shown), retry);
   };
   const showOnPace = () => {
     timer = isBehind ? setTimeout(showOnPace, PAINT_INTERVAL) : undefined;
     if (isBehind) show();
   };
+  const showSoon = () => {
+    isBehind = true;
+    if (!timer) showOnPace();
+  };
 
   try {
     for await (const event of provider.stream(request)) {
       run.signal.throwIfAborted();
-      if (event.type === 'text') reply.content += event.text;
-      else if (event.type === 'reasoning') reply.reasoning = (reply.reasoning ?? '') + event.text;
-      else if (event.type === 'call-start') {
-        started = [
-          ...started,
-          toCall({ id: '', name: event.name, arguments: '' }, started.length, 'streaming'),
-        ];
-      } else {
-        if (event.type === 'call') calls.push(toCall(event.call, calls.length, 'queued'));
-        else if (event.type === 'opaque') reply.opaque = { ...reply.opaque, ...event.opaque };
-        else if (event.type === 'usage') run.emit(event);
-        else {
-          ({ reply, started, calls } = blank());
+      switch (event.type) {
+        case 'text':
+          reply.content += event.text;
+          showSoon();
+          break;
+        case 'reasoning':
+          reply.reasoning = (reply.reasoning ?? '') + event.text;
+          showSoon();
+          break;
+        case 'part':
+          reply.parts = [...(reply.parts ?? []), event.part];
+          showSoon();
+          break;
+        case 'call-start':
+          begun = withCall(begun, { id: '', name: event.name, arguments: '' }, tools, 'streaming');
+          showSoon();
+          break;
+        case 'call':
+          reply = withCall(reply, event.call, tools);
+          break;
+        case 'opaque':
+          reply.opaque = { ...reply.opaque, ...event.opaque };
+          break;
+        case 'usage':
+          run.emit(event);
+          break;
+        case 'retry':
+          reply = { ...empty };
+          begun = empty;
           show(event.retry);
-        }
-        checkSize(reply, calls);
-        continue;
       }
-      checkSize(reply, started);
-      isBehind = true;
-      if (!timer) showOnPace();
+      checkSize(reply);
+      checkSize(begun);
     }
     // A page that is leaving has the wrong tools, so its reply is left unfinished and the next page asks again.
-    await run.source.whenStaying?.(run.signal);
+    await run.page.whenStaying?.(run.signal);
+    return reply;
   } catch (error) {
     if (isBehind) show();
     throw error;
   } finally {
     clearTimeout(timer);
   }
-
-  if (!calls.length && !reply.content.trim())
-    throw new ProviderError('empty', 'The model gave an empty reply.');
-  run.update((conversation) => ({
-    ...put(calls.length ? { ...reply, calls } : reply)(conversation),
-    turn: calls.length ? { ...conversation.turn!, reloads: 0 } : undefined,
-  }));
 }
 
-function checkSize({ content, reasoning = '' }: AssistantMessage, calls: ToolCall[]) {
+function checkSize({ content, reasoning = '', calls = [] }: AssistantMessage) {
   if (content.length + reasoning.length > LIMITS.reply) {
     throw new ProviderError('cut-off', `The reply passed the limit of ${LIMITS.reply} characters.`);
   }

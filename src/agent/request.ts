@@ -1,25 +1,28 @@
+import { concludeReply } from './conclusion.js';
 import { fitHistory, totalSize } from './context-window.js';
+import type { PageLocation } from './conversation.js';
 import { systemMessage } from './model-messages.js';
-import { callable, definitionsOf, isLarge } from './offer.js';
+import { definitionsOf, isLarge } from './offer.js';
 import { ProviderError, type FunctionDefinition } from './provider.js';
 import { streamReply } from './reply.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
+import { listTools } from './toolbox.js';
 import { dropUnfinished, replaceMessage } from './transitions.js';
 
 const MAX_SHRINKS = 6;
 
 /** Writes the date and the page into a new message once, so that history is never rewritten. */
-async function addContext(run: Run) {
+async function addContext(run: Run, page: PageLocation | undefined) {
   const { describePage, instructions = '' } = run.settings();
   run.update((current) => (current.instructions === undefined ? { ...current, instructions } : current));
   const message = run.conversation().messages.at(-1);
   if (message?.role !== 'user' || message.context !== undefined) return;
-  const page = (await describePage?.()) ?? '';
+  const description = (await describePage?.()) ?? '';
   run.update((conversation) => {
     const isChanged = instructions && instructions !== conversation.instructions;
     const change = isChanged ? `\nThe site's instructions now: ${instructions}` : '';
-    return replaceMessage(conversation, { ...message, context: page + change });
+    return replaceMessage(conversation, { ...message, page, context: description + change });
   });
 }
 
@@ -35,14 +38,27 @@ function toolsTooLarge(definitions: FunctionDefinition[], messagesSize: number):
   );
 }
 
+/** Tells the model, after the last message, that the visitor is no longer on that message's page. */
+function notePageChange(run: Run, page: PageLocation | undefined) {
+  const last = run.conversation().messages.at(-1);
+  const told = last?.nextPage ?? last?.page;
+  if (!last || !page || !told || (page.path === told.path && page.title === told.title)) return;
+  run.update((conversation) => replaceMessage(conversation, { ...last, nextPage: page }));
+}
+
 /** One step: lists the tools, fits the history to the budget, and streams the model's reply. */
 export async function askModel(run: Run): Promise<void> {
   const { provider } = run.settings();
   if (!provider) throw new ProviderError('setup', 'Set the endpoint attribute or the provider property.');
-  const tools = callable(run, await run.source.listSettled(run.signal));
-  await addContext(run);
-  const offer = isLarge(tools) ? await (await import('./catalogue.js')).selectOffer(run, tools) : [...tools];
-  const definitions = definitionsOf(offer);
+  const toolbox = await listTools(run);
+  const { tools } = toolbox;
+  const page = await run.page.locate?.();
+  await addContext(run, page);
+  notePageChange(run, page);
+  const offer = isLarge(tools)
+    ? await (await import('./catalogue.js')).selectOffer(run, toolbox)
+    : [...tools];
+  const definitions = definitionsOf(offer.map(([name, tool]) => [name, toolbox.advertised(tool)]));
 
   // Counted before it is sent, so that page loads cannot run up requests.
   run.update((current) => ({ ...current, turn: { ...current.turn!, steps: current.turn!.steps + 1 } }));
@@ -59,7 +75,8 @@ export async function askModel(run: Run): Promise<void> {
     const messages = [systemMessage(run.conversation().instructions), ...history];
     run.emit({ type: 'request', tools: definitions });
     try {
-      return await streamReply(run, provider, { messages, tools: definitions, signal: run.signal }, tools);
+      const request = { messages, tools: definitions, signal: run.signal };
+      return await concludeReply(run, await streamReply(run, provider, request, tools, page), tools);
     } catch (error) {
       if (!(error instanceof ProviderError && error.kind === 'overflow')) throw error;
       run.update(dropUnfinished);

@@ -3,7 +3,7 @@ import type { AgentEvent } from './events.js';
 import type { FunctionNames } from './function-names.js';
 import type { Retry } from './provider.js';
 import type { Settings } from './settings.js';
-import type { ToolSource } from './tool.js';
+import type { Page, ToolSource } from './source.js';
 
 export type Change = (conversation: Conversation) => Conversation;
 
@@ -14,7 +14,8 @@ export type Change = (conversation: Conversation) => Conversation;
 export interface Run {
   /** Aborted when the turn is stopped or the page is left. After that, `update` throws. */
   readonly signal: AbortSignal;
-  readonly source: ToolSource;
+  readonly sources: readonly ToolSource[];
+  readonly page: Page;
   readonly names: FunctionNames;
   /** The controller of each running call, by its id. */
   readonly controllers: Map<string, AbortController>;
@@ -23,8 +24,8 @@ export interface Run {
   update(change: Change): void;
   /** As `update`, for a reply that is still arriving: shown, but not worth saving yet. */
   preview(change: Change, retry?: Retry): void;
-  /** Resolves when all updates so far are on record, or cannot be. */
-  saved(): Promise<void>;
+  /** Resolves when the store has dealt with all updates so far: to its error, if it rejected the last. */
+  saved(): Promise<Error | undefined>;
   /** Resolves when the test holds, which is checked after each change. */
   until(test: () => boolean): Promise<void>;
   emit(event: AgentEvent): void;

@@ -1,16 +1,18 @@
+import { messageOf } from '../shared/values.js';
 import { isSettled, newConversation, type Conversation } from './conversation.js';
 import { eventsBetween, type AgentEvent } from './events.js';
 import { FunctionNames } from './function-names.js';
 import type { Retry } from './provider.js';
 import type { Change, Run } from './run.js';
 import type { Settings } from './settings.js';
+import type { Page, ToolSource } from './source.js';
 import type { Store } from './store.js';
-import type { ToolSource } from './tool.js';
 import { beginTurn, flushQueue, isActive, lastCalls } from './transitions.js';
 import { runTurn } from './turn.js';
 
 export interface AgentOptions {
-  source: ToolSource;
+  sources: readonly ToolSource[];
+  page?: Page;
   settings: () => Settings;
   store?: Store;
 }
@@ -28,7 +30,7 @@ export class Runner {
   readonly #listeners = new Set<Listener>();
   readonly #controllers = new Map<string, AbortController>();
   #loop?: AbortController;
-  #saving?: void | Promise<void>;
+  #saving?: Promise<Error | undefined>;
   #isSavePending = false;
   #isSuspended = false;
 
@@ -55,7 +57,7 @@ export class Runner {
     this.#abandonLoop();
     this.conversation = conversation;
     this.names = new FunctionNames(conversation.messages);
-    this.#follow();
+    this.#syncWithState();
     this.emit();
   }
 
@@ -68,7 +70,7 @@ export class Runner {
     this.retry = undefined;
     if (restart || !isActive(after)) this.#abandonLoop();
     this.#saveSoon();
-    this.#follow();
+    this.#syncWithState();
     this.emit(...eventsBetween(before, after));
     if (!this.conversation.turn && this.conversation.queue.length) {
       this.update((conversation) => beginTurn(flushQueue(conversation, 1)));
@@ -76,7 +78,24 @@ export class Runner {
   }
 
   protected emit(...events: AgentEvent[]): void {
-    for (const listener of this.#listeners) listener(events);
+    for (const listener of this.#listeners) {
+      try {
+        listener(events);
+      } catch (error) {
+        console.error('webmcp-chat: a subscriber threw.', error);
+      }
+    }
+  }
+
+  /** Hands the conversation to the store. Resolves to the store's error, if it has one. */
+  protected async save(isCopy?: boolean): Promise<Error | undefined> {
+    try {
+      await this.options.store?.save(this.conversation, isCopy);
+      return undefined;
+    } catch (cause) {
+      console.error('webmcp-chat: store.save failed.', cause);
+      return new Error(`The conversation could not be saved: ${messageOf(cause)}`, { cause });
+    }
   }
 
   /** Resolves when the test holds, or the page is left. */
@@ -98,7 +117,7 @@ export class Runner {
   }
 
   /** Aborts each running call that the state no longer waits for, and starts the loop if it is needed. */
-  #follow() {
+  #syncWithState() {
     const open = new Set(lastCalls(this.conversation).map((call) => !isSettled(call) && call.id));
     for (const [id, controller] of this.#controllers) {
       // In a microtask, so that a timeout can give its own reason first.
@@ -116,8 +135,8 @@ export class Runner {
     queueMicrotask(() => void this.#saveNow());
   }
 
-  #saveNow(): void | Promise<void> {
-    if (this.#isSavePending) this.#saving = this.options.store?.save(this.conversation);
+  #saveNow() {
+    if (this.#isSavePending) this.#saving = this.save();
     this.#isSavePending = false;
     return this.#saving;
   }
@@ -125,7 +144,8 @@ export class Runner {
   #newRun(signal: AbortSignal): Run {
     return {
       signal,
-      source: this.options.source,
+      sources: this.options.sources,
+      page: this.options.page ?? {},
       settings: this.options.settings,
       names: this.names,
       controllers: this.#controllers,

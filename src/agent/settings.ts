@@ -1,10 +1,11 @@
 import { readKeyword } from '../shared/keyword.js';
-import type { Provider } from './provider.js';
+import { messageOf } from '../shared/values.js';
+import { ProviderError, type Provider } from './provider.js';
 import type { Tool } from './tool.js';
 
 export type ApprovalMode = 'writes' | 'consequential' | 'always';
 export type ToolRule = 'allow' | 'ask' | 'hide';
-/** By the name that the page registered, or by a function of the tool. */
+/** By the name that the page registered, or by a function of the tool. Only a function can allow a foreign tool. */
 export type ToolPolicy = Record<string, ToolRule> | ((tool: Tool) => ToolRule | undefined);
 
 /** Read afresh each time that one is needed, so a change applies from the next step. */
@@ -30,13 +31,31 @@ export function numberSetting(settings: Settings, name: keyof typeof DEFAULTS): 
   return value && value > 0 ? value : DEFAULTS[name];
 }
 
-export function ruleFor(tool: Tool, { toolPolicy }: Settings): ToolRule | undefined {
-  const rule =
-    typeof toolPolicy === 'function'
-      ? toolPolicy(tool)
-      : toolPolicy && Object.hasOwn(toolPolicy, tool.name) && toolPolicy[tool.name];
-  return rule ? readKeyword('toolPolicy', `${rule}`, ['allow', 'hide', 'ask']) : undefined;
+function writtenRule(tool: Tool, policy: ToolPolicy) {
+  if (typeof policy !== 'function') return Object.hasOwn(policy, tool.name) ? policy[tool.name] : undefined;
+  try {
+    return policy(tool);
+  } catch (error) {
+    throw new ProviderError('setup', `toolPolicy threw for ${tool.name}: ${messageOf(error)}`);
+  }
 }
 
-export const isVisible = (tool: Tool, settings: Settings): boolean =>
+/** Throws a `setup` error if the site's function does. */
+export function ruleFor(tool: Tool, { toolPolicy }: Settings): ToolRule | undefined {
+  const written = toolPolicy && writtenRule(tool, toolPolicy);
+  const rule = written ? readKeyword('toolPolicy', `${written}`, ['allow', 'hide', 'ask']) : undefined;
+  // Another origin can give its tool any name.
+  return rule === 'allow' && tool.foreign && typeof toolPolicy !== 'function' ? undefined : rule;
+}
+
+export const isOffered = (tool: Tool, settings: Settings): boolean =>
   (!tool.debugging || !!settings.debug) && ruleFor(tool, settings) !== 'hide';
+
+/** For lists outside a turn. A faulty `toolPolicy` hides the tool here, and fails the next turn with its error. */
+export function isVisible(tool: Tool, settings: Settings): boolean {
+  try {
+    return isOffered(tool, settings);
+  } catch {
+    return false;
+  }
+}

@@ -2,7 +2,8 @@ import type { Conversation } from './conversation.js';
 
 export interface Store {
   /**
-   * Records the conversation. A call that may change something starts only after this has resolved.
+   * Records the conversation. A call that may change something starts only after this has resolved,
+   * and not at all if it rejects.
    * A store that failed to record a change must not hand the conversation over (see `Handover`).
    * With `isCopy`, another tab may be working on the same conversation, and its record must be left alone.
    */

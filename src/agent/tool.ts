@@ -9,45 +9,16 @@ export interface Tool extends ToolRecord {
   hintsDropped: boolean;
   /** Registered by a frame inside the page, not by the page itself. */
   framed: boolean;
+  /** Set when the tool is known but not here: the URL of the page that has it. */
+  page?: string;
+  /** One of our own, which touches nothing outside the conversation and so never asks. */
+  internal?: boolean;
 }
 
 export interface Issue {
   /** A JSON Pointer into the arguments. */
   path: string;
   message: string;
-}
-
-export type Execution =
-  /** `failed`: the result is the tool's own report of an error. */
-  | { type: 'result'; text: string; failed: boolean }
-  /** A form was submitted and this page is on its way out. */
-  | { type: 'navigating' }
-  | { type: 'threw'; message: string }
-  /** The call started and has no result. By default, that is because the tool or its frame went away. */
-  | { type: 'lost'; cause?: string }
-  /** The tool went away just before the call, which did not start. */
-  | { type: 'unavailable' };
-
-export interface ToolSource {
-  /**
-   * The tools, after a bounded wait if there is a sign that they or the page are changing. It never rejects, and
-   * an unchanged tool is the same object as last time.
-   */
-  listSettled(signal: AbortSignal, wantedKey?: string): Promise<Tool[]>;
-  /** Resolves at once, unless the page may be on its way out: then only if it stays after all. */
-  whenStaying?(signal: AbortSignal): Promise<void>;
-  /** In place of the check against `inputSchema`. Gives the input to run with, and what is wrong with it. */
-  validate?(tool: Tool, input: JsonObject): Promise<{ input: JsonObject; issues: Issue[] }>;
-  /** Runs the tool at most once. */
-  execute(tool: Tool, input: JsonObject, signal: AbortSignal): Promise<Execution>;
-  /** Whether a running call is waiting for the visitor, in a form or in the site's own dialog. */
-  waitsForVisitor(tool: ToolRecord): 'form' | 'dialog' | undefined;
-  /** What the page that a form led to says of the submission. */
-  pageResult(): Promise<Execution>;
-  /** In place of the keyword search. Gives the tools that match the query, best first. */
-  search?(tools: readonly Tool[], query: string): Promise<Tool[]>;
-  /** The origins that are not foreign, the visitor's page first. */
-  homeOrigins(): string[];
 }
 
 export function recordOf(tool: Tool): ToolRecord {

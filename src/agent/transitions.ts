@@ -30,9 +30,16 @@ export const replaceMessage = (conversation: Conversation, message: Message): Co
   ),
 });
 
+/** Adds a reply, or replaces its preview. */
+export const putReply = (conversation: Conversation, reply: AssistantMessage): Conversation =>
+  (conversation.messages.at(-1)?.id === reply.id ? replaceMessage : append)(conversation, reply);
+
+/** The fields that belong to one open state, and end with it. */
+const STATE_FIELDS = ['reason', 'canAlways', 'afterUntrusted', 'draft', 'navigating'];
+
 function withState(call: ToolCall, next: CallState & Partial<CallDetails>): ToolCall {
-  const { id, wireId, name, arguments: text, opaque, tool, input, approved } = call;
-  return { id, wireId, name, arguments: text, opaque, tool, input, approved, ...next };
+  const details = Object.entries(call).filter(([field]) => !STATE_FIELDS.includes(field));
+  return { ...(Object.fromEntries(details) as unknown as CallDetails), ...next };
 }
 
 /** Changes the open calls for which `change` gives a state. A settled call never changes. */
@@ -75,10 +82,10 @@ export function endTurn(
   const last = conversation.messages.at(-1);
   let closed: Conversation;
   if (last?.role === 'assistant' && last.unfinished === 'streaming') {
-    const { id, role, content, reasoning } = last;
+    const { calls: _unfinishedCalls, opaque: _partial, ...kept } = last;
     const unfinished = ending?.state === 'failed' ? 'failed' : 'stopped';
     closed = dropUnfinished(conversation);
-    if (content || reasoning) closed = append(closed, { id, role, content, reasoning, unfinished });
+    if (kept.content || kept.reasoning) closed = append(closed, { ...kept, unfinished });
   } else {
     closed = changeCalls(conversation, close);
   }

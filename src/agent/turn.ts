@@ -20,14 +20,14 @@ export async function runTurn(run: Run): Promise<void> {
       if (!lastCalls(conversation).every(isSettled)) await (await loadCalls()).runCalls(run);
       else if (conversation.turn!.steps >= numberSetting(run.settings(), 'maxSteps')) {
         end({ state: 'paused', reason: 'max-steps' });
-      } else if (isGoingRound(conversation)) end({ state: 'paused', reason: 'no-progress' });
+      } else if (isLooping(conversation)) end({ state: 'paused', reason: 'no-progress' });
       else await askModel(run);
     }
   } catch (error) {
     if (run.signal.aborted) return;
     const failure = failureOf(error);
     // Some browsers cut the stream as soon as a navigation starts. The next page takes the turn from there.
-    if (failure.kind === 'network' || failure.kind === 'cut-off') await run.source.whenStaying?.(run.signal);
+    if (failure.kind === 'network' || failure.kind === 'cut-off') await run.page.whenStaying?.(run.signal);
     const afterCalls = run
       .conversation()
       .messages.slice(-2)
@@ -44,7 +44,7 @@ function failureOf(error: unknown): Failure {
 }
 
 /** True when each of the last two steps only repeated an earlier step of this turn, results and all. */
-function isGoingRound({ messages, turn }: Conversation): boolean {
+function isLooping({ messages, turn }: Conversation): boolean {
   const asked = messages.findLastIndex((message) => message.role === 'user');
   const steps = messages.slice(Math.max(asked + 1, messages.length - turn!.steps)).map(callsOf);
   const isRepeat = (index: number) =>

@@ -18,7 +18,7 @@ function pageStart(messages: readonly Message[], end: number): number {
 
 /** A step that only calls tools joins the row before it, so that a run of calls can fold into one line. */
 const onlyCalls = (message: Message) =>
-  message.role === 'assistant' && !message.content && !message.reasoning;
+  message.role === 'assistant' && !message.content && !message.reasoning && !message.parts;
 
 /** The transcript. Only its last messages are drawn, and earlier ones as the reader nears them. */
 export function createLog(ui: Ui) {

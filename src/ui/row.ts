@@ -16,6 +16,7 @@ import { DOWN, element, icon, iconButton } from './controls.js';
 import { copyButton } from './copy.js';
 import { edit } from './edit.js';
 import { launcherLabel } from './launcher.js';
+import { partsView } from './parts/index.js';
 
 const EDIT = 'm4 20 1-5L16 4l4 4L9 19zm9-13 4 4';
 const AGAIN = 'M20 12a8 8 0 1 1-3-6.2L20 9m0-5v5h-5';
@@ -81,6 +82,7 @@ export function createRow(ui: Ui) {
       content
         ? html`<span class="unseen">${ui.state.heading || launcherLabel(ui.state)}:</span>${prose}`
         : nothing,
+      partsView(ui, reply.parts),
       calls.length ? ui.need(loadCalls)?.runView(ui, row, calls, paint) : nothing,
       note ? html`<p class="note">${note}</p>` : nothing,
       content && unfinished !== 'streaming' && !calls.length ? actionsView(reply) : nothing,
@@ -117,11 +119,13 @@ export function createRow(ui: Ui) {
       const streaming = next.unfinished === 'streaming';
       if (next.content) {
         const { pageUrl, imageOrigins } = ui.state;
-        markdown ??= createMarkdown(prose, { baseUrl: pageUrl, imageOrigins, onCodeBlock });
+        // A relative link means the page that the reply was written on.
+        const baseUrl = next.page ? new URL(pageUrl).origin + next.page.path : pageUrl;
+        markdown ??= createMarkdown(prose, { baseUrl, imageOrigins, onCodeBlock });
         markdown.update(next.content, streaming);
       }
-      if (same && streaming && next.content && previous?.content && next.reasoning === previous.reasoning)
-        return;
+      const isOnlyText = next.reasoning === previous?.reasoning && next.parts === previous?.parts;
+      if (same && streaming && next.content && previous?.content && isOnlyText) return;
     }
     paint();
   }

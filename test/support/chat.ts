@@ -46,12 +46,15 @@ export const calls = (...list: (string | [string, object | string])[]) => ({
 /** A model that answers with the visitor's last line. */
 export const echo = ({ messages }) => `Re: ${messages.at(-1).content.split('\n').at(-1)}`;
 
-/** The tool results in the model's latest request, parsed where they are JSON. */
+/** The tool results in the model's latest request, as they were sent. */
+export const rawResultsIn = (model) =>
+  model.requests.at(-1).messages.flatMap(({ role, content }) => (role === 'tool' ? content : []));
+
+/** The same without a fence or a note on the page, and parsed where they are JSON. */
 export const resultsIn = (model) =>
-  model.requests
-    .at(-1)
-    .messages.filter(({ role }) => role === 'tool')
-    .map(({ content }) => (/^[[{]/.test(content) ? JSON.parse(content) : content));
+  rawResultsIn(model)
+    .map((text) => text.replace(/\n\n<context>.*$/s, '').replace(/^<(untrusted-\w+)>\n(.*)\n<\/\1>$/s, '$2'))
+    .map((text) => (/^[[{]/.test(text) ? JSON.parse(text) : text));
 
 export const offeredIn = (request) => (request.tools ?? []).map((tool) => tool.function.name);
 

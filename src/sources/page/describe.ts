@@ -26,7 +26,23 @@ const isDeeperThan = (value: Json, levels: number): boolean =>
   !!value &&
   (levels === 0 || Object.values(value).some((part) => isDeeperThan(part, levels - 1)));
 
-function parseSchema(text: string): JsonObject | undefined {
+/** Some runtimes also pass on MCP's `destructiveHint`. */
+export function readAnnotations(
+  annotations?: (WebMCP.ToolAnnotations & { destructiveHint?: boolean }) | null,
+) {
+  const consequential = !!(annotations?.consequentialHint || annotations?.destructiveHint);
+  return {
+    readOnly: !!annotations?.readOnlyHint && !consequential,
+    consequential,
+    untrusted: !!annotations?.untrustedContentHint,
+    debugging: !!annotations?.debugging,
+  };
+}
+
+export const toolKey = (toolOrigin: string, view: Window, name: string): string =>
+  `${toolOrigin}${frameId(view)} ${name}`;
+
+export function parseSchema(text: string): JsonObject | undefined {
   if (!text) return undefined;
   if (text.length > LIMITS.schemaSize) throw new Error(`it is over ${LIMITS.schemaSize} characters`);
   const schema = JSON.parse(text) as Json;
@@ -66,16 +82,13 @@ export function describeTools(
   for (const handle of handles) {
     const { name, title, description, annotations, origin: toolOrigin } = handle;
     const view = windowOf(handle);
-    const key = `${toolOrigin}${frameId(view)} ${name}`;
+    const key = toolKey(toolOrigin, view, name);
     const known = previous.entries.get(key);
     // Looking for a form reads every element, so it is done once for a tool. A form has no annotations.
     const isFound = known?.tool.description === description && known.form?.isConnected !== false;
     const form = isFound ? known.form : annotations ? undefined : findForm(view, name);
     const hints = {
-      readOnly: !!annotations?.readOnlyHint && !annotations.consequentialHint,
-      consequential: !!annotations?.consequentialHint,
-      untrusted: !!annotations?.untrustedContentHint,
-      debugging: !!annotations?.debugging,
+      ...readAnnotations(annotations),
       hintsDropped: dropsHints(context, handle),
       foreign: !listing.homeOrigins.includes(toolOrigin),
       framed: !around.includes(view),

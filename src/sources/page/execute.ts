@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../agent/conversation.js';
-import type { Execution, Tool } from '../../agent/tool.js';
+import type { Execution } from '../../agent/source.js';
 import { messageOf } from '../../shared/values.js';
 import type { Entry } from './describe.js';
 import { windowOf } from './dialect.js';
@@ -7,72 +7,82 @@ import type { Discovery } from './discovery.js';
 import { executeOnce } from './execute-once.js';
 import { watchForm, type Submission } from './form-watch.js';
 import { ancestry, documentOf } from './frames.js';
+import { readValue } from './read-value.js';
 import { readResult } from './result.js';
-import type { Settling } from './settling.js';
+import { whenReturned } from './returned-values.js';
 
-interface Page {
-  discovery: Discovery;
-  settling: Settling;
-  unsentForms: Set<string>;
-  route(): Promise<string>;
+interface Call {
+  entry: Entry;
+  input: JsonObject;
+  signal: AbortSignal;
+  onSubmit: () => void;
 }
 
-/** Runs a tool once, and notes what it did to the page. */
+/** Runs a tool once, and says what came of it. */
 export async function execute(
-  page: Page,
-  tool: Tool,
-  input: JsonObject,
-  signal: AbortSignal,
-): Promise<Execution> {
-  const routeBefore = await page.route();
-  const entry = page.discovery.listing.entries.get(tool.key);
-  if (entry?.tool.version !== tool.version || signal.aborted) return { type: 'unavailable' };
-  const ended = new AbortController();
-  const submission = entry.form
-    ? watchForm(entry.form, ended.signal, () => page.unsentForms.delete(tool.key))
-    : {};
-  if (tool.form === 'manual') page.unsentForms.add(tool.key);
-
-  const execution = await run(page.discovery, entry, input, signal, submission);
-  ended.abort();
-  page.unsentForms.delete(tool.key);
-  page.settling.notice('call');
-  if ((await page.route()) !== routeBefore) page.settling.notice('route');
-  return execution;
-}
-
-async function run(
   discovery: Discovery,
-  entry: Entry,
-  input: JsonObject,
-  signal: AbortSignal,
-  submission: Submission,
+  { entry, input, signal, onSubmit }: Call,
 ): Promise<Execution> {
+  const ended = new AbortController();
+  const watching = AbortSignal.any([signal, ended.signal]);
+  const submission = entry.form ? watchForm(entry.form, watching, onSubmit) : {};
   const view = windowOf(entry.handle);
-  const source = documentOf(view);
+  const shown = documentOf(view);
   try {
+    const returned =
+      view === window && !entry.form ? whenReturned(entry.tool.name, input, watching) : undefined;
     const running = executeOnce(document.modelContext!, entry.handle, input, signal);
-    const result = await Promise.race([running, submission.leaving ?? running]);
-    if (result !== null)
-      return readResult(typeof result === 'string' ? result : String(JSON.stringify(result)));
+    const result = await Promise.race([returned ?? running, running, submission.leaving ?? running]);
+    if (result === null)
+      return await afterNavigation(entry, submission.method ? submission : { target: view, shown }, signal);
+    if (returned && typeof result === 'object' && 'value' in result) return await readValue(result.value);
+    const text = typeof result === 'string' ? result : String(JSON.stringify(result));
+    return text === '{}' && !entry.tool.readOnly ? EMPTY_OBJECT : readResult(text);
   } catch (error) {
     const message = messageOf(error);
-    // A page's ordinary `preventDefault()` or `reset()` fails the call, though the form may well have been sent.
-    if (entry.form ? submission.method : /preventDefault|form reset/.test(message))
-      return { type: 'lost', cause: 'The form may have been sent, but the page gave no result.' };
-    // A field that enables another changes the tool's definition, which ends the call.
-    if (entry.tool.form === 'manual' && entry.form?.isConnected && /definition was updated/.test(message))
-      return {
-        type: 'threw',
-        message: 'The form changed as it was filled in. It waits on the page for the visitor to submit it.',
-      };
-    // Older runtimes reject a call whose tool unregistered itself, though it ran. It may be back by now.
-    const isDoubtful = entry.tool.hintsDropped && !entry.form && !/invocation failed/i.test(message);
-    const isGone = documentOf(view) !== source || !(await discovery.list()).includes(entry.tool);
-    return isDoubtful || isGone ? { type: 'lost' } : { type: 'threw', message };
+    const isGone = async () => documentOf(view) !== shown || !(await discovery.list()).includes(entry.tool);
+    return (
+      explain(entry, submission, error) ?? ((await isGone()) ? { type: 'lost' } : { type: 'threw', message })
+    );
+  } finally {
+    ended.abort();
   }
-  if (submission.method?.toLowerCase() === 'dialog') return readResult('{"submitted":true}');
-  const { target, shown } = submission.method ? submission : { target: view, shown: source };
+}
+
+const EMPTY_OBJECT: Execution = {
+  type: 'lost',
+  cause: 'The tool returned {}, which is also how a returned Error or a failed Response arrives.',
+};
+
+/** What a runtime's rejection says of whether the tool ran, if it says anything. */
+function explain({ tool, form }: Entry, submission: Submission, error: unknown): Execution | undefined {
+  const message = messageOf(error);
+  if (error instanceof DOMException && error.name === 'NotFoundError' && !submission.method)
+    return { type: 'unavailable' };
+  // A page's ordinary `preventDefault()` or `reset()` fails the call, though the form may well have been sent.
+  if (form ? submission.method : /preventDefault|form reset/.test(message))
+    return { type: 'lost', cause: 'The form may have been sent, but the page gave no result.' };
+  // A field that enables another changes the tool's definition, which ends the call.
+  if (tool.form === 'manual' && form?.isConnected && /definition was updated/.test(message)) {
+    return {
+      type: 'threw',
+      message: 'The form changed as it was filled in. It waits on the page for the visitor to submit it.',
+    };
+  }
+  if (/serialize/i.test(message)) return { type: 'lost', cause: 'The tool ran, but its result is not JSON.' };
+  // Older runtimes reject a call whose tool unregistered itself, though it ran. It may be back by now.
+  return tool.hintsDropped && !form && !/invocation failed/i.test(message) ? { type: 'lost' } : undefined;
+}
+
+/** A runtime resolves to `null` for a form that navigates, and for a text that it could not encode. */
+async function afterNavigation(
+  { handle, form }: Entry,
+  { method, target, shown }: Submission,
+  signal: AbortSignal,
+): Promise<Execution> {
+  const mayBeForm = form || (!handle.annotations && !shown && !ancestry().includes(target!));
+  if (!mayBeForm) return { type: 'lost', cause: 'The tool ran, but its result did not arrive.' };
+  if (method?.toLowerCase() === 'dialog') return readResult('{"submitted":true}');
   if (target && ancestry().includes(target)) return { type: 'navigating' };
   return import('./page-result.js').then(
     ({ readFrameResult }) => readFrameResult(target, shown, signal),

@@ -3,6 +3,12 @@ export type NavigationSign = 'unload' | 'stay';
 /** A change of the query alone is a filter or a search, and brings no other tools. */
 export const routeOf = (url: string): string => url.replace(/\?[^#]*/, '');
 
+/** Whether the visitor is on the wanted page. A query or fragment counts only if the wanted URL has one. */
+export const isAt = (current: URL, wanted: URL): boolean =>
+  current.pathname.replace(/\/$/, '') === wanted.pathname.replace(/\/$/, '') &&
+  [current.search, ''].includes(wanted.search) &&
+  [current.hash, ''].includes(wanted.hash);
+
 /** Tells when a document starts to leave, which is well before `pagehide`. */
 export function watchNavigation(
   view: Window,

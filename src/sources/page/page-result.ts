@@ -1,4 +1,4 @@
-import type { Execution } from '../../agent/tool.js';
+import type { Execution } from '../../agent/source.js';
 import { parseJson, sleep } from '../../shared/values.js';
 import { documentOf } from './frames.js';
 import { readResult } from './result.js';
@@ -41,7 +41,12 @@ export async function readPageResult(page: Document | undefined): Promise<Execut
   }
   const blocks = readJsonLd(page);
   const landing = { submitted: true, page: { title: page.title, path: page.location.pathname } };
-  return readResult(JSON.stringify(blocks.length > 1 ? blocks : (blocks[0] ?? landing)));
+  // A page's structured data can hold reviews and comments.
+  const untrusted = blocks.length > 0;
+  return {
+    ...readResult(JSON.stringify(blocks.length > 1 ? blocks : (blocks[0] ?? landing))),
+    ...(untrusted && { untrusted }),
+  };
 }
 
 /** For a form that loads its answer into a frame, which showed `old`. The call's timeout bounds the wait. */

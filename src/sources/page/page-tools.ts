@@ -1,11 +1,14 @@
-import type { JsonObject, ToolRecord } from '../../agent/conversation.js';
+import type { JsonObject, PageLocation, ToolRecord } from '../../agent/conversation.js';
 import { lazy } from '../../shared/lazy.js';
-import type { Execution, Tool, ToolSource } from '../../agent/tool.js';
+import type { Execution, Page, ToolSource } from '../../agent/source.js';
+import type { Tool } from '../../agent/tool.js';
 import { sleep } from '../../shared/values.js';
+import { toolKey } from './describe.js';
 import { Discovery } from './discovery.js';
 import { pageDocument } from './frames.js';
-import { routeOf, watchNavigation } from './navigation.js';
+import { isAt, routeOf, watchNavigation } from './navigation.js';
 import { parseOrigins, type ParsedOrigins } from './origins.js';
+import { watchRegistrations } from './returned-values.js';
 import { Settling, type Sign } from './settling.js';
 
 export interface PageToolsOptions {
@@ -17,6 +20,12 @@ export interface PageToolsOptions {
   route?: () => Promise<string>;
   /** Gives a function that tells whether that page has opened a dialog since. */
   watchDialogs?: () => () => boolean;
+  /** That page's title. */
+  title?: () => Promise<string>;
+  /** Whether that page holds something that the visitor has typed. */
+  hasTypedInput?: () => Promise<boolean>;
+  /** Goes to another page, where the default is a page load. */
+  open?: (url: string) => void | Promise<void>;
   onChange?: () => void;
 }
 
@@ -28,14 +37,14 @@ const openDialogs = () => [...pageDocument().querySelectorAll('dialog:modal')];
 
 export const loadExecution = lazy(() => import('./execute.js'));
 
-/** `document.modelContext` as the agent's source of tools. */
-export class PageTools implements ToolSource {
+/** The visitor's page, and its `document.modelContext` as a source of tools. */
+export class PageTools implements ToolSource, Page {
   readonly settling = new Settling();
   readonly discovery: Discovery;
-  /** The keys of forms that were filled in and wait for the visitor. */
-  readonly unsentForms = new Set<string>();
 
   readonly #options: PageToolsOptions;
+  /** The keys of forms that were filled in and wait for the visitor. */
+  readonly #drafts = new Set<string>();
   readonly #life = new AbortController();
   /** Those that were open before the call began, such as one around the chat, do not wait for its sake. */
   #oldDialogs: Element[] = [];
@@ -43,6 +52,7 @@ export class PageTools implements ToolSource {
 
   constructor(options: PageToolsOptions = {}) {
     this.#options = options;
+    watchRegistrations();
     const { signal } = this.#life;
     const onSign = (sign: Sign) => this.settling.notice(sign);
     const onChange = () => options.onChange?.();
@@ -94,14 +104,60 @@ export class PageTools implements ToolSource {
     while (!signal.aborted && this.settling.mayBeLeaving) await sleep(POLL_INTERVAL);
   }
 
-  async execute(tool: Tool, input: JsonObject, signal: AbortSignal): Promise<Execution> {
+  async execute(
+    tool: Tool,
+    input: JsonObject,
+    signal: AbortSignal,
+    setDraft?: (isDraft: boolean) => void,
+  ): Promise<Execution> {
     this.#oldDialogs = openDialogs();
     this.#isHostAsking = this.#options.watchDialogs?.();
-    return (await loadExecution()).execute(this, tool, input, signal);
+    const [{ execute }, routeBefore] = await Promise.all([loadExecution(), this.route()]);
+    const entry = this.discovery.listing.entries.get(tool.key);
+    if (entry?.tool.version !== tool.version || signal.aborted) return { type: 'unavailable' };
+
+    if (tool.form === 'manual') {
+      this.#drafts.add(tool.key);
+      setDraft?.(true);
+    }
+    const onSubmit = () => {
+      if (this.#drafts.delete(tool.key)) setDraft?.(false);
+    };
+    const execution = await execute(this.discovery, { entry, input, signal, onSubmit });
+    this.#drafts.delete(tool.key);
+    this.settling.notice('call');
+    if ((await this.route()) !== routeBefore) this.settling.notice('route');
+    return execution;
+  }
+
+  /** The key of the tool of this name that the visitor's page itself registers, on any page of the site. */
+  keyOf(name: string): string {
+    const pageOrigin = new URL(this.pageUrl).origin;
+    const view = pageDocument().defaultView!;
+    return toolKey(pageOrigin, pageOrigin === origin ? view : view.parent, name);
+  }
+
+  async locate(): Promise<PageLocation> {
+    const title = (await this.#options.title?.()) ?? pageDocument().title;
+    return { title, path: new URL(this.pageUrl).pathname };
+  }
+
+  async hasTypedInput(): Promise<boolean> {
+    return (
+      this.#options.hasTypedInput?.() ?? (await import('./typed-input.js')).hasTypedInput(pageDocument())
+    );
+  }
+
+  async open(url: string): Promise<void> {
+    // A page load would only start the page that has no such tool over again.
+    if (isAt(new URL(this.pageUrl), new URL(url))) return;
+    this.settling.notice('new-page');
+    if (this.#options.open) await this.#options.open(url);
+    else pageDocument().location.assign(url);
   }
 
   waitsForVisitor({ key }: ToolRecord) {
-    if (this.unsentForms.has(key)) return 'form';
+    if (this.#drafts.has(key)) return 'form';
     const isAsking =
       openDialogs().some((dialog) => !this.#oldDialogs.includes(dialog)) || this.#isHostAsking?.();
     return isAsking ? 'dialog' : undefined;

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../agent/conversation.js';
-import type { Execution } from '../../agent/tool.js';
+import type { Execution } from '../../agent/source.js';
 import { isObject, parseJson } from '../../shared/values.js';
 
 const WRAPPER_KEYS = ['content', 'isError', 'structuredContent', '_meta'];

@@ -1,11 +1,14 @@
 import { html, nothing, render } from 'lit';
 import { isSettled, type ToolCall } from '../../agent/conversation.js';
+import { statusOf } from '../../agent/outcomes.js';
 import type { Ui } from '../context.js';
 import type { Renderer } from '../contract.js';
 import { ALERT, DOWN, element, icon, textButton } from '../controls.js';
+import { partsView } from '../parts/index.js';
 import { enCalls } from '../texts/en-calls.js';
 import { fill } from '../texts/index.js';
-import { humanize, parse, parseForShow, reveal, valueView } from './values.js';
+import { titleOf, titleView } from './title.js';
+import { parse, parseForShow, valueView } from './values.js';
 
 /** A finished call gets no tick: all that is known is that the tool answered. */
 export const BOLT = 'M13 3 5 14h6l-1 7 8-11h-6z';
@@ -19,11 +22,6 @@ const ICONS: Partial<Record<ToolCall['state'], string>> = {
   denied: BARRED,
   cancelled: BARRED,
 };
-
-/** A title keeps its other invisible characters: Persian spelling and emoji need them. */
-const REORDERING = /([\u202a-\u202e\u2066-\u2069])/;
-
-const titleOf = ({ tool, name }: ToolCall): string => tool?.title || humanize(tool?.name ?? name);
 
 export type Card = ReturnType<typeof createCard>;
 
@@ -61,23 +59,25 @@ export function createCard(ui: Ui) {
     const { id, state, tool, input } = call;
     const { commands } = ui;
     const path = ICONS[state];
+    const status = t[`call.${statusOf(call)}`];
     // The second click of a double click would land on whatever card took this one's place.
     const approve = (always: boolean) => (event: MouseEvent) =>
       event.detail < 2 && commands.approve(id, always);
     const label = html`${path ? icon(path) : html`<i class="spinner"></i>`}
-      <span class="title"><bdi>${reveal(titleOf(call), REORDERING)}</bdi>${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin })}</small>` : nothing}</span>`;
+      <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin })}</small>` : nothing}</span>`;
     const hint =
       state === 'outcome-unknown'
         ? t.mayHaveHappened
         : state === 'running' && tool?.form === 'manual' && t.checkForm;
 
     card.dataset.state = state;
-    card.ariaLabel = `${titleOf(call)}: ${t[`call.${state}`]}`;
+    card.ariaLabel = `${titleOf(call.tool ?? call)}: ${status}`;
     render(
       call.state === 'awaiting-approval'
         ? html`<div class="head">${label}</div>
             <div class="details">
-              <p class="why">${t[`ask.${call.reason}`]}</p>
+              ${call.reason === 'untrusted' ? nothing : html`<p class="why">${t[`ask.${call.reason}`]}</p>`}
+              ${call.afterUntrusted || call.reason === 'untrusted' ? html`<p class="caution">${icon(ALERT)}${t['ask.untrusted']}</p>` : nothing}
               ${input && Object.keys(input).length ? valueView(input, t, true) : nothing}
               <div class="choices">
                 ${textButton('approve', t.approve, approve(false))}
@@ -86,10 +86,11 @@ export function createCard(ui: Ui) {
               </div>
             </div>`
         : html`<div class="top">
-              <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state">${t[`call.${state}`]}</span>${icon(DOWN)}</button>
+              <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state">${status}</span>${icon(DOWN)}</button>
               ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => commands.cancel(id)) : nothing}
             </div>
             ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : nothing}
+            ${isSettled(call) ? partsView(ui, call.parts) : nothing}
             ${custom ? html`<div class="custom" part="tool-result">${custom}</div>` : nothing}`,
       card,
     );
@@ -129,5 +130,11 @@ export function createCard(ui: Ui) {
   /** Whether it may hide in a folded run: only what finished quietly does. */
   const canFold = () => call.state === 'done' && !call.tool?.consequential && !custom && !open;
 
-  return { element: card, draw, canFold, title: () => titleOf(call), close: toggle(() => (open = false)) };
+  return {
+    element: card,
+    draw,
+    canFold,
+    title: () => titleOf(call.tool ?? call),
+    close: toggle(() => (open = false)),
+  };
 }

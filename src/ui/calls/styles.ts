@@ -133,6 +133,17 @@ export const callStyles = css`
     font-size: 0.8em;
     white-space: nowrap;
   }
+  .caution {
+    display: flex;
+    gap: 0.5em;
+    padding: 0.5em 0.75em;
+    border-radius: 8px;
+    background: color-mix(in srgb, var(--_danger) 9%, var(--_bg));
+  }
+  .caution .icon {
+    margin-top: 0.1em;
+    color: var(--_danger);
+  }
   .choices {
     display: flex;
     flex-wrap: wrap;

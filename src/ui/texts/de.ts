@@ -62,6 +62,7 @@ export default {
   'call.failed': 'Fehlgeschlagen',
   'call.denied': 'Abgelehnt',
   'call.cancelled': 'Abgebrochen',
+  'call.skipped': 'Übersprungen',
   'call.outcome-unknown': 'Ergebnis unbekannt',
   'ask.write': 'Dies kann etwas auf der Website ändern.',
   'ask.consequential': 'Dies lässt sich womöglich schwer rückgängig machen.',
@@ -70,6 +71,8 @@ export default {
   'ask.untrusted':
     'Der Assistent hat nicht vertrauenswürdige Inhalte gelesen, die dies ausgelöst haben könnten.',
   'ask.repeat': 'Dies wurde möglicherweise schon einmal ausgeführt.',
+  'ask.typed-input': 'Dies öffnet eine andere Seite. Ihre Eingaben auf dieser Seite können verloren gehen.',
+  notDone: 'Nicht ausgeführt',
   mayHaveHappened: 'Dies wurde möglicherweise ausgeführt. Prüfen Sie das vor einem neuen Versuch.',
   checkForm: 'Prüfen Sie das Formular auf der Seite und senden Sie es ab.',
   approve: 'Erlauben',

@@ -62,6 +62,7 @@ export default {
   'call.failed': '失敗',
   'call.denied': '拒否済み',
   'call.cancelled': 'キャンセル済み',
+  'call.skipped': 'スキップ',
   'call.outcome-unknown': '結果不明',
   'ask.write': 'サイト上の内容が変更される可能性があります。',
   'ask.consequential': '元に戻すのが難しい可能性があります。',
@@ -70,6 +71,8 @@ export default {
   'ask.untrusted':
     'アシスタントが読んだ信頼できないコンテンツが、この操作のきっかけになった可能性があります。',
   'ask.repeat': 'すでに一度実行された可能性があります。',
+  'ask.typed-input': '別のページを開きます。このページで入力した内容は失われる可能性があります。',
+  notDone: '実行されなかった操作',
   mayHaveHappened: '実行された可能性があります。再試行の前に確認してください。',
   checkForm: 'ページのフォームを確認して送信してください。',
   approve: '許可',

@@ -1,0 +1,74 @@
+/** Decides what becomes of a queued call: an error, a question for the visitor, or a run. */
+import { questionFor } from './consent.js';
+import { isSettled, type CallDetails, type CallState, type ToolCall } from './conversation.js';
+import { unavailable } from './execution.js';
+import { errorOutcome, invalidArguments } from './outcomes.js';
+import type { Run } from './run.js';
+import type { Toolbox } from './source.js';
+import { recordOf, type Tool } from './tool.js';
+import { lastCalls } from './transitions.js';
+import { parseArguments } from './validation/parse.js';
+import { validate } from './validation/validate.js';
+
+type Prepared = CallState & Partial<CallDetails>;
+
+const MAX_NAMES_IN_ERROR = 50;
+
+export async function prepareCall(run: Run, call: ToolCall, toolbox: Toolbox): Promise<Prepared> {
+  const tool = toolbox.tools.get(call.name);
+  if (!tool) return call.tool ? unavailable(call.name) : unknownTool(call.name, toolbox);
+  const skip = !tool.readOnly && skipped(call, lastCalls(run.conversation()));
+  const prepared =
+    skip || (await (tool.page ? prepareVisit(run, call) : prepareRun(run, call, tool, toolbox)));
+  return { ...prepared, tool: recordOf(tool) };
+}
+
+function unknownTool(name: string, { tools }: Toolbox) {
+  const ownFirst = [...tools].sort(([, a], [, b]) => Number(!!b.internal) - Number(!!a.internal));
+  const availableTools = ownFirst.slice(0, MAX_NAMES_IN_ERROR).map(([known]) => known);
+  return errorOutcome('unknown_tool', `There is no tool named ${name}.`, { availableTools });
+}
+
+/** The model wrote a reply's calls on the assumption that each would work. */
+function skipped(call: ToolCall, reply: ToolCall[]) {
+  const earlier = reply.slice(
+    0,
+    reply.findIndex(({ id }) => id === call.id),
+  );
+  const cause = earlier.find((other) => isSettled(other) && other.state !== 'done');
+  return (
+    cause &&
+    errorOutcome('skipped', `${call.name} did not run, because ${cause.name} before it did not succeed.`)
+  );
+}
+
+/** For a tool on another page. Its arguments and consent wait until the tool itself is there. */
+async function prepareVisit(run: Run, call: ToolCall): Promise<Prepared> {
+  if (call.openedPage) {
+    return errorOutcome(
+      'tool_unavailable',
+      `The site does not offer ${call.name} at the moment, so it did not run.`,
+    );
+  }
+  return (await run.page.hasTypedInput?.())
+    ? { state: 'awaiting-approval', reason: 'typed-input', canAlways: false, input: undefined }
+    : { state: 'queued', input: undefined };
+}
+
+async function prepareRun(run: Run, call: ToolCall, tool: Tool, toolbox: Toolbox): Promise<Prepared> {
+  const written = parseArguments(call.arguments);
+  if (written.issues.length) return invalidArguments(written.issues);
+  const { input, issues } =
+    (await toolbox.sourceOf(tool).validate?.(tool, written.input)) ??
+    validate(tool.inputSchema, written.input);
+  if (issues.length) return invalidArguments(issues);
+
+  const question = questionFor(
+    tool,
+    input,
+    run.conversation(),
+    run.settings(),
+    run.page.homeOrigins?.() ?? [],
+  );
+  return question ? { state: 'awaiting-approval', ...question, input } : { state: 'queued', input };
+}

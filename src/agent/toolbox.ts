@@ -1,0 +1,28 @@
+import { callable, FINDER } from './offer.js';
+import type { Run } from './run.js';
+import type { Toolbox, ToolSource } from './source.js';
+import type { Tool } from './tool.js';
+
+/** Merges the sources' tools. Of two with one key, the one that is here wins over one on another page. */
+export async function listTools(run: Run, wantedKey?: string): Promise<Toolbox> {
+  const lists = await Promise.all(run.sources.map((source) => source.listSettled(run.signal, wantedKey)));
+  const here = new Map<string, Tool>();
+  const elsewhere = new Map<string, Tool>();
+  const sources = new Map<Tool, ToolSource>();
+  for (const [index, source] of run.sources.entries()) {
+    for (const tool of lists[index]!) {
+      (tool.page ? elsewhere : here).set(tool.key, tool);
+      sources.set(tool, source);
+    }
+  }
+  const toolbox: Toolbox = {
+    tools: callable(run, [...new Map([...elsewhere, ...here]).values()]),
+    sourceOf: (tool) => sources.get(tool)!,
+    advertised: (tool) => elsewhere.get(tool.key) ?? tool,
+  };
+  sources.set(FINDER, {
+    listSettled: async () => [FINDER],
+    execute: async (_, input) => (await import('./catalogue.js')).findTools(run, toolbox, input),
+  });
+  return toolbox;
+}

@@ -1,0 +1,31 @@
+import type { ToolSource } from '../../agent/source.js';
+import type { Tool } from '../../agent/tool.js';
+import { messageOf } from '../../shared/values.js';
+import { warnOnce } from '../../shared/warn.js';
+import type { PageTools } from '../page/page-tools.js';
+
+/** The tools of the site's other pages, from the list at `site-tools`. The agent goes to a page to run one. */
+export function siteTools(listUrl: () => string | null | undefined, page: PageTools): ToolSource {
+  let loaded: { url: string; tools: Promise<Tool[]> } | undefined;
+  const load = (url: string) =>
+    import('./list.js')
+      .then(({ fetchList }) => fetchList(url, page))
+      .catch((error: unknown) => {
+        warnOnce(
+          `site-tools="${url}" could not be used, so only this page's tools are offered: ${messageOf(error)}`,
+        );
+        // The next step tries again.
+        loaded = undefined;
+        return [];
+      });
+
+  return {
+    async listSettled() {
+      const url = listUrl()?.trim();
+      if (!url) return [];
+      if (loaded?.url !== url) loaded = { url, tools: load(url) };
+      return loaded.tools;
+    },
+    execute: async () => ({ type: 'unavailable' }),
+  };
+}
