@@ -2,16 +2,13 @@
 import { Agent } from './agent/agent.js';
 import type { Store } from './agent/store.js';
 import type { Page, ToolSource } from './agent/source.js';
-import { settingsFrom, type Options } from './options.js';
-import { factsOf } from './page-facts.js';
-import { siteTools } from './sources/site/index.js';
+import { agentSettings } from './chat/agent-config.js';
+import { factsOf } from './chat/page-facts.js';
+import { toolSources } from './chat/tool-sources.js';
+import { readSettings, type Given, type NamesWith } from './element/settings.js';
 import { PageTools } from './sources/page/page-tools.js';
 
-export interface CreateAgentOptions extends Options {
-  /** Origins whose exposed tools are used. */
-  fromOrigins?: string | readonly string[];
-  /** The URL of a JSON list of the site's tools and the page that has each. */
-  siteTools?: string;
+export interface CreateAgentOptions extends Pick<Given, NamesWith<{ owner: 'agent' }> | 'context'> {
   /** Where tools come from, and the page if there is one. The default is `document.modelContext`. */
   source?: ToolSource & Page;
   store?: Store;
@@ -25,14 +22,12 @@ export function createAgent(options: CreateAgentOptions): Agent {
   const page = globalThis.document as Document | undefined;
   if (!page && !options.source)
     throw new Error('createAgent needs a document, or a tool source as "source".');
+  const config = () => readSettings(options);
   const source = options.source ?? new PageTools({ fromOrigins: () => options.fromOrigins });
   return new Agent({
-    sources: source instanceof PageTools ? [source, siteTools(() => options.siteTools, source)] : [source],
+    sources: source instanceof PageTools ? toolSources(source, config) : [source],
     page: source,
-    settings: settingsFrom(
-      () => options,
-      () => factsOf(page, page?.documentElement.lang, options.context),
-    ),
+    settings: agentSettings(config, () => factsOf(page, page?.documentElement.lang, options.context)),
     store: options.store,
   });
 }
@@ -44,4 +39,4 @@ export type { Execution, Page, ToolSource } from './agent/source.js';
 export type { Issue } from './agent/tool.js';
 export type { Handover } from './agent/recovery.js';
 export type { Store };
-export type * from './public-types.js';
+export type * from './chat/public-types.js';

@@ -1,5 +1,5 @@
 import './polyfill/index.js';
-import { WebMCPChat } from './element.js';
+import { WebMCPChat } from './element/element.js';
 import { watchRegistrations } from './sources/page/returned-values.js';
 
 watchRegistrations();
@@ -8,8 +8,8 @@ watchRegistrations();
 if (!customElements.get('webmcp-chat')) customElements.define('webmcp-chat', WebMCPChat);
 
 export { WebMCPChat };
-export type * from './public-types.js';
-export type { WebMCPChatEventMap } from './element-events.js';
+export type * from './chat/public-types.js';
+export type { WebMCPChatEventMap } from './element/events.js';
 export type { Renderer } from './ui/contract.js';
 
 declare global {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { create, ts } from '@custom-elements-manifest/analyzer';
+import { readSettings } from './settings.js';
 import { readTheming } from './theming.js';
 
-const SOURCES = ['src/element-properties.ts', 'src/element.ts'];
+const SOURCE = 'src/element/element.ts';
 /** Where users find the class. */
 const ENTRY = 'dist/lib/index.js';
 const LIFECYCLE = /Callback$/;
@@ -10,16 +11,12 @@ const LIFECYCLE = /Callback$/;
 const isPublic = ({ name, privacy = 'public', static: isStatic }) =>
   privacy === 'public' && !isStatic && !LIFECYCLE.test(name);
 
-/** The base class is not exported, so its members count as the element's own. */
-const asOwn = (item) => ({ ...item, inheritedFrom: undefined });
-
 /** The custom-elements manifest of the public surface. */
 export function createManifest() {
-  const modules = SOURCES.map((path) =>
-    ts.createSourceFile(path, readFileSync(path, 'utf8'), ts.ScriptTarget.ES2022, true),
-  );
+  const modules = [ts.createSourceFile(SOURCE, readFileSync(SOURCE, 'utf8'), ts.ScriptTarget.ES2022, true)];
   const analysed = create({ modules });
   const element = analysed.modules.flatMap((module) => module.declarations).find(({ tagName }) => tagName);
+  const settings = readSettings();
   const declaration = { name: element.name, module: ENTRY };
   return {
     schemaVersion: analysed.schemaVersion,
@@ -31,8 +28,8 @@ export function createManifest() {
           {
             ...element,
             superclass: { name: 'LitElement', package: 'lit' },
-            members: element.members.filter(isPublic).map(asOwn),
-            attributes: element.attributes.map(asOwn),
+            members: [...element.members.filter(isPublic), ...settings.members],
+            attributes: settings.attributes,
             ...readTheming(),
           },
         ],

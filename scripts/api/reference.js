@@ -4,6 +4,9 @@ const row = (cells) =>
 const table = (columns, rows) => [columns, columns.map(() => '---'), ...rows].map(row).join('\n');
 const names = (items) => items.map(({ name }) => code(name)).join(', ');
 
+/** Where a setting counts under `frame-src`. */
+const OWNERS = { agent: 'frame', panel: 'frame', host: 'host', either: 'either', both: 'both' };
+
 const typeOf = ({ type }) => code(type.text.replace(' | undefined', ''));
 const signature = ({ name, parameters = [], return: result }) =>
   `${name}(${parameters.map(({ name, type }) => `${name}: ${type.text}`).join(', ')}): ${result.type.text}`;
@@ -14,13 +17,21 @@ export function renderReference({ attributes, members, events, slots, cssParts, 
     const { name, fieldName = name, description } = attribute;
     const isReflected = members.some((member) => member.name === fieldName && member.reflects);
     const meaning = description + (isReflected ? ' Reflected.' : '');
-    return [code(name), code(fieldName), typeOf(attribute), code(attribute.default), meaning];
+    return [
+      code(name),
+      code(fieldName),
+      typeOf(attribute),
+      code(attribute.default),
+      OWNERS[attribute.owner],
+      meaning,
+    ];
   });
   const propertyRows = members
     .filter(({ kind, attribute }) => kind === 'field' && !attribute)
     .map((field) => [
       code(field.name),
       typeOf(field),
+      OWNERS[field.owner] ?? '',
       field.description + (field.readonly ? ' Read-only.' : ''),
     ]);
   const methodRows = members
@@ -32,7 +43,7 @@ export function renderReference({ attributes, members, events, slots, cssParts, 
     description,
   ]);
 
-  return `<!-- Written by \`npm run docs:api\`, from the comments in src/element*.ts and the tables in theming.md. -->
+  return `<!-- Written by \`npm run docs:api\`, from the comments in src/element/ and the tables in theming.md. -->
 
 # API reference
 
@@ -41,13 +52,16 @@ parts have loaded. \`webmcp-chat\` exports the class, \`WebMCPChat\`, and the ty
 
 ## Attributes
 
-${table(['Attribute', 'Property', 'Type', 'Default', 'Meaning'], attributeRows)}
+A boolean attribute is off when it is absent, and also when its value is \`false\`, \`0\`, \`no\`, \`off\`, \`none\`, \`null\` or
+\`undefined\`. "Set on" matters only [with \`frame-src\`](frames.md#which-page-sets-what).
+
+${table(['Attribute', 'Property', 'Type', 'Default', 'Set on', 'Meaning'], attributeRows)}
 
 ## Properties
 
 These have no attribute.
 
-${table(['Property', 'Type', 'Meaning'], propertyRows)}
+${table(['Property', 'Type', 'Set on', 'Meaning'], propertyRows)}
 
 ## Methods
 

@@ -1,5 +1,6 @@
 import { readKeyword } from '../shared/keyword.js';
 import { messageOf } from '../shared/values.js';
+import { DEFAULTS } from './defaults.js';
 import { ProviderError, type Provider } from './provider.js';
 import type { Tool } from './tool.js';
 
@@ -23,8 +24,6 @@ export interface Settings {
   /** Lines about the date and the page, which travel with the visitor's message. */
   describePage?: () => string | Promise<string>;
 }
-
-const DEFAULTS = { maxSteps: 20, toolTimeout: 60_000, contextBudget: 240_000 };
 
 export function numberSetting(settings: Settings, name: keyof typeof DEFAULTS): number {
   const value = settings[name];

@@ -94,7 +94,9 @@ export function createInspector(read: () => Promise<Report>, runTool: RunTool) {
 
   // It has a size only while the panel shows it, and only then is it kept up to date.
   new ResizeObserver(([entry]) => {
-    if (isShown !== (isShown = entry!.contentRect.width > 0)) void refresh();
+    const wasShown = isShown;
+    isShown = entry!.contentRect.width > 0;
+    if (!wasShown) void refresh();
   }).observe(element);
 
   return { element, refresh: () => void refresh(), forget: () => runs.clear() };

@@ -1,20 +1,26 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import type { Head } from './format.js';
+import type { Head, ThreadSummary } from './format.js';
 
-export interface ThreadRow {
-  id: string;
+export interface ThreadRow extends ThreadSummary {
   /** The widget and the user that it belongs to. */
   owner: string;
-  title: string;
-  updatedAt: number;
   /** The tab that wrote last, and a token that changes with each write. */
   writer: string;
   revision: string;
   head: Head;
 }
 
+/** Takes a deleted thread's place for a while, so that other tabs learn of the deletion. */
+interface Tombstone {
+  id: string;
+  owner: typeof DELETED;
+  updatedAt: number;
+}
+
+export const DELETED = 'deleted';
+
 interface Schema extends DBSchema {
-  threads: { key: string; value: ThreadRow; indexes: { owner: string } };
+  threads: { key: string; value: ThreadRow | Tombstone; indexes: { owner: string } };
   messages: { key: [thread: string, index: number]; value: string };
   /** Encrypted messages that did not fit in a tab's `sessionStorage`. */
   segments: {
@@ -22,14 +28,14 @@ interface Schema extends DBSchema {
     value: { at: number; iv: BufferSource; data: ArrayBuffer };
     indexes: { at: number };
   };
-  /** Which page took each handover, and which tab deleted each thread. */
+  /** Which page took each handover. */
   claims: { key: string; value: { at: number; claimant: string }; indexes: { at: number } };
 }
 
 export type Database = IDBPDatabase<Schema>;
 
-/** Segments and claims outlive their tab, and are removed when they have been unused for this long. */
-const LIFETIME = 30 * 24 * 3600_000;
+/** Segments, claims and tombstones outlive their tab, and are removed when they have been unused for this long. */
+export const LIFETIME = 30 * 24 * 3600_000;
 
 const NAME = 'webmcp-chat';
 

@@ -1,5 +1,5 @@
 /** The saved form of a conversation: one head, and one record for each message. See docs/history.md. */
-import type { Conversation, Message } from '../agent/conversation.js';
+import type { Attachment, Conversation, Message } from '../agent/conversation.js';
 import { isObject, parseJson, shorten } from '../shared/values.js';
 
 export const FORMAT_VERSION = 1;
@@ -9,6 +9,21 @@ const MAX_STORED_RESULT = 200_000;
 
 export type Head = Omit<Conversation, 'messages'> & { version: number; count: number };
 
+/** What the visitor has written and attached, but not sent. */
+export interface Draft {
+  text: string;
+  files: readonly Attachment[];
+}
+
+export interface ThreadSummary {
+  id: string;
+  /** The start of its first message. */
+  title: string;
+  /** Epoch milliseconds. */
+  updatedAt: number;
+}
+
+/** A record that is damaged, or from a newer version, is left untouched. */
 export type Problem = 'storage-full' | 'storage-blocked' | 'storage-damaged' | 'storage-newer';
 
 export class StorageError extends Error {
@@ -68,9 +83,10 @@ export function decodeMessage(record: string | null | undefined): Message {
   return message as unknown as Message;
 }
 
+/** Fields that this version does not know are kept. */
 export function decode(head: Head, recordAt: (index: number) => string | null | undefined): Conversation {
-  const { id, queue, turn, grants, window, offered, instructions } = head;
+  const { version: _version, segments: _segments, count, ...fields } = head as Head & { segments?: unknown };
   const messages: Message[] = [];
-  while (messages.length < head.count) messages.push(decodeMessage(recordAt(messages.length)));
-  return { id, messages, queue, turn, grants, window, offered, instructions };
+  while (messages.length < count) messages.push(decodeMessage(recordAt(messages.length)));
+  return { ...fields, messages };
 }

@@ -1,12 +1,12 @@
-import type { Attachment, Conversation } from '../agent/conversation.js';
+import type { Conversation } from '../agent/conversation.js';
 import type { Handover } from '../agent/recovery.js';
 import type { Store } from '../agent/store.js';
-import { Baton } from './baton.js';
-import type { Device } from './device.js';
-import { problemOf, type Problem } from './format.js';
-import { Journal } from './journal.js';
+import { HandoverToken } from './handover-token.js';
+import type { ThreadSync } from './thread-sync.js';
+import { problemOf, type Draft, type Problem, type ThreadSummary } from './format.js';
+import { eraseOtherUsers, prepareTabFor } from './other-users.js';
+import { StorageQuota } from './storage-quota.js';
 import { TabStore } from './tab-store.js';
-import type { ThreadSummary } from './threads.js';
 
 export interface HistoryOptions {
   /** Starts every key of one widget. */
@@ -20,9 +20,8 @@ export interface HistoryOptions {
 export interface Opened {
   conversation?: Conversation;
   handover?: Handover;
-  draft: string;
-  draftFiles: readonly Attachment[];
-  /** An unfinished turn was found that is not this tab's to finish. */
+  draft: Draft;
+  /** An unfinished turn was found that this tab may not continue. */
   isCopy?: boolean;
 }
 
@@ -31,55 +30,55 @@ const loadSegments = () => import('./segments.js');
 /** What one page keeps of one user's chat. A failure of storage is reported, and never thrown. */
 export class History implements Store {
   /** Present once a `device` history is open. */
-  device?: Device;
+  threadSync?: ThreadSync;
 
   readonly #options: HistoryOptions;
-  readonly #own: Journal;
+  readonly #own: StorageQuota;
   readonly #tab: TabStore;
-  readonly #baton: Baton;
-  #draftFiles?: readonly Attachment[];
+  readonly #token: HandoverToken;
+  #draftFiles: Draft['files'] = [];
   #isOpen = false;
   #isClosed = false;
   #hasHandover = false;
-  #isAlone = false;
+  #hasSaved = false;
 
   constructor(options: HistoryOptions) {
     this.#options = options;
     const prefix = `${options.prefix}:${encodeURIComponent(options.user)}:`;
-    this.#own = new Journal(prefix);
+    this.#own = new StorageQuota(prefix);
     this.#tab = new TabStore(prefix, options.onProblem);
-    this.#baton = new Baton(`${prefix}baton`);
+    this.#token = new HandoverToken(`${prefix}baton`);
   }
 
   async open(): Promise<Opened> {
-    const opened: Opened = { draft: '', draftFiles: [] };
+    const opened: Opened = { draft: { text: '', files: [] } };
     // A prerendered page has only an early copy of the tab's storage.
     if (Reflect.get(document, 'prerendering')) {
       await new Promise((resolve) => document.addEventListener('prerenderingchange', resolve));
     }
     try {
-      // A page may name its user late, so without one this waits for the first save.
-      if (this.#options.user) this.#eraseOtherUsers();
-      opened.draft = this.#own.get('draft') ?? '';
+      if (this.#isClosed) return opened;
+      prepareTabFor(this.#options.prefix, this.#own.prefix, !!this.#options.user);
       const files = this.#own.get('files');
       // Files that cannot be read back must not keep the conversation from opening.
       if (files)
-        opened.draftFiles = await loadSegments()
+        this.#draftFiles = await loadSegments()
           .then(({ readFiles }) => readFiles(files))
           .catch(() => []);
+      opened.draft = { text: this.#own.get('draft') ?? '', files: this.#draftFiles };
       opened.conversation = await this.#tab.load();
-      if (opened.conversation?.turn && (await this.#baton.arrivesLate()))
+      if (opened.conversation?.turn && (await this.#token.arrivesLate()))
         opened.conversation = await this.#tab.load();
       if (this.#isClosed) return opened;
-      opened.handover = await this.#baton.take();
+      opened.handover = await this.#token.take();
       this.#hasHandover = !!opened.handover;
       opened.isCopy = !!opened.conversation?.turn && !opened.handover;
       if (this.#options.keepsThreads) {
-        const { Device } = await import('./device.js');
-        const device = new Device(this.#options, this.#own, this.#baton.tab);
-        Object.assign(opened, await device.resume(opened.conversation));
+        const { ThreadSync } = await import('./thread-sync.js');
+        const threadSync = new ThreadSync(this.#options, this.#own, this.#token.tab);
+        Object.assign(opened, await threadSync.resume(opened.conversation));
         if (!opened.conversation && !this.#isClosed) this.#tab.clear();
-        this.device = device;
+        this.threadSync = threadSync;
       }
     } catch (error) {
       this.#report(error);
@@ -89,10 +88,11 @@ export class History implements Store {
   }
 
   save(conversation: Conversation, isCopy?: boolean): void | Promise<void> {
-    if (!isCopy) this.device?.save(conversation);
+    if (!isCopy) this.threadSync?.save(conversation);
     return this.#guard(() => {
-      if (!this.#isClosed) this.#baton.drop();
-      this.#eraseOtherUsers();
+      if (!this.#isClosed) this.#token.drop();
+      if (!this.#hasSaved) eraseOtherUsers(this.#options.prefix, this.#own.prefix);
+      this.#hasSaved = true;
       return this.#tab.save(conversation);
     });
   }
@@ -102,12 +102,11 @@ export class History implements Store {
     return !this.#tab.isCurrent;
   }
 
-  saveDraft(text: string): void {
-    this.#keep('draft', text);
-  }
-
   /** Files are too large for `sessionStorage`. Where they cannot go to a segment, they last for this page. */
-  async saveDraftFiles(files: readonly Attachment[]): Promise<void> {
+  async saveDraft({ text, files }: Draft): Promise<void> {
+    this.#keep('draft', text);
+    const saved = this.#draftFiles;
+    if (files.length === saved.length && files.every((file, index) => file === saved[index])) return;
     this.#draftFiles = files;
     const ref =
       files.length &&
@@ -124,38 +123,31 @@ export class History implements Store {
   /** Empties the tab's record for another conversation. A thread that it was saved in stays. */
   switchTo(threadId?: string): void {
     this.#guard(() => this.#tab.clear());
-    this.device?.switchTo(threadId);
+    this.threadSync?.switchTo(threadId);
   }
 
   /** Removes all that the tab holds of this user. */
   erase(): void {
     this.#isClosed = true;
-    this.device?.close();
+    this.threadSync?.close();
     this.#guard(() => {
       this.#tab.clear();
       this.#own.clear();
     });
   }
 
-  /** The page is going. The next one may go on with the turn only if the record is complete. */
+  /** The page is unloading. The next one may go on with the turn only if the record is complete. */
   leave(conversation: Conversation | undefined): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.device?.close();
+    this.threadSync?.close();
     this.#guard(() => {
-      if (!this.#isOpen) return this.#hasHandover ? this.#baton.pass() : this.#baton.putBack();
+      if (!this.#isOpen) return this.#hasHandover ? this.#token.pass() : this.#token.putBack();
       // A reply that is still arriving has not been saved yet.
       this.#tab.close(conversation?.turn || this.isBehind ? conversation : undefined);
-      const isWorthPassing = conversation?.turn || (this.device && this.#tab.journal.get('head'));
-      if (isWorthPassing && this.#tab.isCurrent) this.#baton.pass();
+      const isWorthPassing = conversation?.turn || (this.threadSync && this.#tab.records.get('head'));
+      if (isWorthPassing && this.#tab.isCurrent) this.#token.pass();
     });
-  }
-
-  #eraseOtherUsers() {
-    if (this.#isAlone) return;
-    this.#isAlone = true;
-    const all = new Journal(`${this.#options.prefix}:`);
-    for (const name of all.names()) if (!(all.prefix + name).startsWith(this.#own.prefix)) all.delete(name);
   }
 
   #guard<Result>(work: () => Result): Result | undefined {

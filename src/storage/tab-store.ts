@@ -10,7 +10,7 @@ import {
   StorageError,
   type Problem,
 } from './format.js';
-import { Journal } from './journal.js';
+import { StorageQuota } from './storage-quota.js';
 import type { Records, SegmentRef } from './segments.js';
 
 const MESSAGES_PER_TASK = 100;
@@ -27,7 +27,7 @@ const encodeHead = (conversation: Conversation, segments: SegmentRef[]) =>
 
 /** One tab's conversation: in `sessionStorage`, with what does not fit there in encrypted segments. */
 export class TabStore {
-  journal: Journal;
+  records: StorageQuota;
   /** Whether the record holds everything that was last given to `save`. */
   isCurrent = true;
 
@@ -41,15 +41,15 @@ export class TabStore {
   constructor(prefix: string, report: (problem: Problem) => void) {
     this.#prefix = prefix;
     this.#report = report;
-    this.journal = new Journal(`${prefix}0:`);
+    this.records = new StorageQuota(`${prefix}0:`);
   }
 
   /** A record that cannot be read is left as it is, and the conversation goes into the next slot. */
   async load(): Promise<Conversation | undefined> {
     let problem: Problem | undefined;
     for (let slot = 0; ; slot++) {
-      const journal = (this.journal = new Journal(`${this.#prefix}${slot}:`));
-      const text = journal.get('head');
+      const records = (this.records = new StorageQuota(`${this.#prefix}${slot}:`));
+      const text = records.get('head');
       if (text === null) {
         if (problem) this.#report(problem);
         return undefined;
@@ -61,7 +61,7 @@ export class TabStore {
         const moved = segments.length
           ? await (await import('./segments.js')).readSegments(segments)
           : undefined;
-        const read = (name: number | string) => journal.get(name) ?? moved?.get(name);
+        const read = (name: number | string) => records.get(name) ?? moved?.get(name);
         const conversation = decode(head, read);
         conversation.queue = queue.map((id) => decodeMessage(read(id)) as UserMessage);
         this.#segments = segments;
@@ -74,14 +74,14 @@ export class TabStore {
   }
 
   clear(): void {
-    this.journal.clear();
+    this.records.clear();
     this.#saved.clear();
     this.#segments = [];
     this.#latest = undefined;
     this.isCurrent = true;
   }
 
-  /** Writes all that it can at once, and nothing later: by then the record may be another page's. */
+  /** Writes synchronously and cancels later writes, because the next page may own the record by then. */
   close(conversation: Conversation | undefined): void {
     this.#latest = undefined;
     if (conversation) this.#write(conversation);
@@ -92,7 +92,7 @@ export class TabStore {
     this.#latest = conversation;
     const hasMore = this.#write(conversation, MESSAGES_PER_TASK);
     if (hasMore) return sleep().then(() => this.#latest && this.save(this.#latest));
-    if (this.isCurrent && !this.journal.isCrowded) return;
+    if (this.isCurrent && !this.records.isCrowded) return;
     this.#moving ??= this.#moveOut()
       .catch((error: unknown) => {
         if (!this.isCurrent) this.#report(problemOf(error));
@@ -101,19 +101,19 @@ export class TabStore {
     return this.isCurrent ? undefined : this.#moving;
   }
 
-  /** The head goes last, and only if every message is in place, so the record is never a torn one. */
+  /** The head goes last, and only if every message is in place, so the record is never half written. */
   #write(conversation: Conversation, limit = Infinity): 'more' | undefined {
     this.isCurrent = false;
     for (const [name, message] of byName(conversation)) {
       if (message === this.#saved.get(name)) continue;
       if (!limit--) return 'more';
-      if (!this.journal.set(name, encodeMessage(message))) return;
+      if (!this.records.set(name, encodeMessage(message))) return;
       this.#saved.set(name, message);
     }
-    if (!this.journal.set('head', encodeHead(conversation, this.#segments))) return;
+    if (!this.records.set('head', encodeHead(conversation, this.#segments))) return;
     if (this.#saved.size > conversation.messages.length + conversation.queue.length) {
       const named = new Map(byName(conversation));
-      for (const name of this.#saved.keys()) if (!named.has(name)) this.journal.delete(name);
+      for (const name of this.#saved.keys()) if (!named.has(name)) this.records.delete(name);
       this.#saved = named;
     }
     this.isCurrent = true;
@@ -126,27 +126,27 @@ export class TabStore {
       const conversation = this.#latest;
       if (!conversation) return;
       const named = new Map(byName(conversation));
-      const records = [...named].flatMap(([name, message]): Records => {
-        const record = message === this.#saved.get(name) ? this.journal.get(name) : encodeMessage(message);
+      const moving = [...named].flatMap(([name, message]): Records => {
+        const record = message === this.#saved.get(name) ? this.records.get(name) : encodeMessage(message);
         return record === null ? [] : [[name, record]];
       });
-      if (!records.length) throw new StorageError('storage-full');
-      const written = await writeSegments(records);
+      if (!moving.length) throw new StorageError('storage-full');
+      const written = await writeSegments(moving);
       if (this.#latest?.id !== conversation.id) continue;
 
       // Only a head that names the segments makes it safe to free the records.
-      const moved = new Set(records.map(([name]) => `${name}`));
-      const kept = this.journal
+      const moved = new Set(moving.map(([name]) => `${name}`));
+      const kept = this.records
         .names()
-        .flatMap((name) => (moved.has(name) ? [[name, this.journal.get(name)!] as const] : []));
+        .flatMap((name) => (moved.has(name) ? [[name, this.records.get(name)!] as const] : []));
       const segments = [...this.#segments, ...written];
-      for (const [name] of kept) this.journal.delete(name);
-      if (!this.journal.set('head', encodeHead(conversation, segments))) {
-        for (const [name, record] of kept) this.journal.set(name, record);
+      for (const [name] of kept) this.records.delete(name);
+      if (!this.records.set('head', encodeHead(conversation, segments))) {
+        for (const [name, record] of kept) this.records.set(name, record);
         throw new StorageError('storage-full');
       }
       this.#segments = segments;
-      for (const [name] of records) this.#saved.set(name, named.get(name)!);
+      for (const [name] of moving) this.#saved.set(name, named.get(name)!);
       this.#write(this.#latest);
     } while (!this.isCurrent);
   }

@@ -1,8 +1,14 @@
 import { newId, type Conversation, type Message } from '../agent/conversation.js';
-import { withDatabase, type Database, type ThreadRow } from './database.js';
-import { checkHead, decode, encodeMessage, FORMAT_VERSION, headOf, StorageError } from './format.js';
-
-export type ThreadSummary = Pick<ThreadRow, 'id' | 'title' | 'updatedAt'>;
+import { DELETED, LIFETIME, withDatabase, type Database } from './database.js';
+import {
+  checkHead,
+  decode,
+  encodeMessage,
+  FORMAT_VERSION,
+  headOf,
+  StorageError,
+  type ThreadSummary,
+} from './format.js';
 
 const TITLE_LENGTH = 80;
 
@@ -35,7 +41,7 @@ export class Threads {
     readonly tab: string,
   ) {}
 
-  /** The id under which a conversation is stored, which is another than its own once it has been copied. */
+  /** The id under which a conversation is stored, which differs from its own once it has been copied. */
   idOf(conversationId: string): string {
     return this.#links.get(conversationId)?.threadId ?? conversationId;
   }
@@ -44,6 +50,7 @@ export class Threads {
     return this.#next(async (database) => {
       const rows = await database.getAllFromIndex('threads', 'owner', this.owner);
       return rows
+        .filter((row) => 'head' in row)
         .map(({ id, title, updatedAt }) => ({ id, title, updatedAt }))
         .sort((a, b) => b.updatedAt - a.updatedAt);
     });
@@ -52,14 +59,14 @@ export class Threads {
   async open(id: string): Promise<Conversation | undefined> {
     const found = await this.#read(id);
     if (!found) return undefined;
-    // A copy that was made of this thread goes by the same id here, and may not have finished saving.
+    // This tab may have a copy of the thread under the same id, still being saved, so this one needs a new id.
     const conversation = { ...found.conversation, id: this.idOf(id) === id ? id : newId() };
     const { revision } = found.row;
     this.#links.set(conversation.id, { threadId: id, revision, saved: conversation.messages });
     return conversation;
   }
 
-  /** Pairs the tab's own record with its thread, and gives whichever of the two is ahead. */
+  /** Pairs the tab's own record with its thread, and returns whichever of the two is ahead. */
   async adopt(own: Conversation, threadId = own.id): Promise<Conversation> {
     const found = await this.#read(threadId);
     const stored = found?.conversation.messages ?? [];
@@ -80,7 +87,7 @@ export class Threads {
       const transaction = database.transaction(['threads', 'messages'], 'readwrite');
       const [threads, records] = [transaction.objectStore('threads'), transaction.objectStore('messages')];
       const row = await threads.get(link.threadId);
-      const isInStep = !!row && row.revision === link.revision;
+      const isInStep = !!row && 'head' in row && row.revision === link.revision;
       const id = row && !isInStep ? newId() : link.threadId;
       const { messages } = conversation;
       const revision = newId();
@@ -108,11 +115,14 @@ export class Threads {
 
   delete(id: string): Promise<void> {
     return this.#next(async (database) => {
-      const transaction = database.transaction(['threads', 'messages', 'claims'], 'readwrite');
+      const transaction = database.transaction(['threads', 'messages'], 'readwrite');
+      const threads = transaction.objectStore('threads');
+      const now = Date.now();
+      const tombstones = await threads.index('owner').getAll(DELETED);
       await Promise.all([
-        transaction.objectStore('threads').delete(id),
+        ...tombstones.flatMap((old) => (old.updatedAt < now - LIFETIME ? threads.delete(old.id) : [])),
+        threads.put({ id, owner: DELETED, updatedAt: now }),
         transaction.objectStore('messages').delete(messagesOf(id)),
-        transaction.objectStore('claims').put({ at: Date.now(), claimant: this.tab }, `deleted ${id}`),
         transaction.done,
       ]);
     });
@@ -120,7 +130,11 @@ export class Threads {
 
   /** A thread may also be missing because the browser has evicted the database. */
   wasDeleted(id: string): Promise<boolean> {
-    return this.#next(async (database) => !!(await database.get('claims', `deleted ${id}`)));
+    return this.#next(async (database) => {
+      const row = await database.get('threads', id);
+      // Version 0.1.0 recorded deletions in `claims`.
+      return row ? row.owner === DELETED : !!(await database.get('claims', `deleted ${id}`));
+    });
   }
 
   async export(id: string): Promise<string> {
@@ -142,7 +156,7 @@ export class Threads {
         transaction.objectStore('threads').get(id),
         transaction.objectStore('messages').getAll(messagesOf(id)),
       ]);
-      if (row?.owner !== this.owner) return undefined;
+      if (row?.owner !== this.owner || !('head' in row)) return undefined;
       checkHead(row.head);
       return { row, conversation: decode(row.head, (index) => records[index]) };
     });

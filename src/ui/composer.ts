@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
-import type { Attachment } from '../agent/conversation.js';
 import { LIMITS } from '../agent/limits.js';
-import { loadAttachments, loadVoice, withModule, type Draft, type Ui } from './context.js';
+import type { Draft } from '../chat/state.js';
+import { withModule, type Composer, type Ui } from './context.js';
 import { element, iconButton } from './controls.js';
+import { loadAttachments, loadVoice } from './loaders.js';
 import { isComposing } from './shell.js';
 import { fill } from './texts/index.js';
 
@@ -20,7 +21,7 @@ export function createComposer(ui: Ui, sent: () => void) {
     multiple: true,
     hidden: true,
   });
-  const draft: Draft = { input, attachments: [], setText };
+  const draft: Composer = { input, attachments: [], setText };
   /** Settles when every chosen file has been read. */
   let reading: Promise<unknown> | undefined;
   let ready = false;
@@ -34,19 +35,22 @@ export function createComposer(ui: Ui, sent: () => void) {
     field.dataset.text = `${text.slice(0, 1500)} `;
   }
 
-  function keep() {
+  function saveDraft() {
     // A file may finish loading after the chat has passed to another element, and so perhaps to another user.
     if (ui.signal.aborted) return;
-    // An edit does not outlast the page, so there it joins the draft that it displaced.
-    const { text = '', files = [] } = draft.editing?.displaced ?? {};
-    ui.commands.setDraft(input.value + (text && `\n${text}`), [...draft.attachments, ...files]);
+    // An edit does not outlast the page, so it is saved as part of the draft that it displaced.
+    const { original = [], displaced = { text: '', files: [] } } = draft.editing ?? {};
+    const text = input.value + (displaced.text && `\n${displaced.text}`);
+    // The edited message's own files are stored with that message already.
+    const files = [...draft.attachments.filter((file) => !original.includes(file)), ...displaced.files];
+    void ui.dispatch({ type: 'setDraft', draft: { text, files } });
     ui.redraw();
   }
 
   function setText(text: string) {
     show(text);
     draft.warning = '';
-    keep();
+    saveDraft();
   }
 
   function submit() {
@@ -62,7 +66,7 @@ export function createComposer(ui: Ui, sent: () => void) {
     if (draft.editing) draft.editing.end({ text, files });
     else {
       setText('');
-      ui.commands.send(text, files);
+      void ui.dispatch({ type: 'send', text, attachments: files });
     }
     sent();
   }
@@ -75,7 +79,7 @@ export function createComposer(ui: Ui, sent: () => void) {
       .then(() => withModule(ui, loadAttachments, (module) => module.attach(ui, files, attachments)))
       .then(() => {
         if (reading === done) reading = undefined;
-        keep();
+        saveDraft();
       });
     event.preventDefault();
     draft.warning = '';
@@ -101,14 +105,14 @@ export function createComposer(ui: Ui, sent: () => void) {
   };
 
   function view() {
-    const { t, state, commands } = ui;
+    const { t, state } = ui;
     const { attachments, editing, warning } = draft;
     const active = state.turn?.state === 'active';
     const files = attachments.length > 0;
     const canDictate = 'SpeechRecognition' in window || 'webkitSpeechRecognition' in window;
     const dictate = () => withModule(ui, loadVoice, (voice) => voice.toggleDictation(ui));
     // Stop takes the place of Send, and would get the second click of a double click.
-    const stop = (event: MouseEvent) => event.detail < 2 && commands.stop();
+    const stop = (event: MouseEvent) => event.detail < 2 && ui.dispatch({ type: 'stop' });
     ready = !!input.value.trim() || files;
     input.ariaLabel = t.message;
     input.placeholder = t.placeholder;
@@ -126,7 +130,7 @@ export function createComposer(ui: Ui, sent: () => void) {
   }
 
   /** Starts afresh for another conversation. */
-  function reset(text: string, files: readonly Attachment[] = []) {
+  function reset({ text, files }: Draft) {
     Object.assign(draft, { attachments: [...files], editing: undefined, warning: '' });
     show(text);
   }

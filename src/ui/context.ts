@@ -1,5 +1,6 @@
 import type { Attachment } from '../agent/conversation.js';
-import type { PanelCommands, PanelState } from './contract.js';
+import type { Dispatch } from '../chat/commands.js';
+import type { PageActions, PanelState } from './contract.js';
 import type { en } from './texts/en.js';
 
 export interface Composed {
@@ -7,14 +8,19 @@ export interface Composed {
   files: Attachment[];
 }
 
-/** What the visitor is composing. */
-export interface Draft {
+/** The composer's field and files, as other views use them. */
+export interface Composer {
   input: HTMLTextAreaElement;
   attachments: Attachment[];
   /** A refusal, shown above the composer until the text changes. */
   warning?: string;
-  /** Set while a sent message is being edited. `end` with the changed one resends it, and without gives up. */
-  editing?: { displaced: Composed; view(): unknown; end(changed?: Composed): void };
+  /** Set while a sent message is being edited. `end` resends it if given the changed one, and otherwise cancels. */
+  editing?: {
+    original: readonly Attachment[];
+    displaced: Composed;
+    view(): unknown;
+    end(changed?: Composed): void;
+  };
   setText(this: void, text: string): void;
 }
 
@@ -22,12 +28,13 @@ export interface Draft {
 export interface Ui {
   root: ShadowRoot;
   state: PanelState;
-  commands: PanelCommands;
+  dispatch: Dispatch;
+  page: PageActions;
   /** Aborts when the panel is disposed. */
   signal: AbortSignal;
   /** The texts in force. A lazy view lays them over its own English ones. */
   t: typeof en;
-  draft: Draft;
+  draft: Composer;
   /** The dictation or reading in progress, and the field or reply that it belongs to. */
   voice?: { source: HTMLElement; stop(): void };
   /** Set while a dialog of the page keeps the visitor from the chat. */
@@ -41,14 +48,6 @@ export interface Ui {
   /** Shows a refusal above the composer. */
   warn(text: string): void;
 }
-
-export const loadCalls = () => import('./calls/run.js');
-export const loadAttachments = () => import('./extras/attachments.js');
-export const loadVoice = () => import('./extras/voice.js');
-export const loadThreads = () => import('./extras/threads.js');
-export const loadBlocked = () => import('./extras/blocked.js');
-export const loadCode = () => import('./extras/code.js');
-export const loadNotice = () => import('./extras/notice.js');
 
 /** For a module that a click needs. */
 export function withModule<Module>(ui: Ui, load: () => Promise<Module>, use: (module: Module) => unknown) {

@@ -1,6 +1,5 @@
-import type { Attachment, Feedback, JsonObject, Message, Turn, UserMessage } from '../agent/conversation.js';
-import type { Retry } from '../agent/provider.js';
-import type { Status } from '../agent/status.js';
+import type { JsonObject } from '../agent/conversation.js';
+import type { ChatState } from '../chat/state.js';
 
 /** Draws a site's own card for a finished call. Return nothing to keep the standard one. */
 export type Renderer = (call: {
@@ -10,27 +9,7 @@ export type Renderer = (call: {
   origin: string;
 }) => Node | string | null | undefined;
 
-export interface ThreadSummary {
-  id: string;
-  /** The start of its first message. */
-  title: string;
-  /** Epoch milliseconds. */
-  updatedAt: number;
-}
-
-export type Notice =
-  /** Neither `endpoint` nor `provider` is set. */
-  | 'no-endpoint'
-  | 'storage-full'
-  | 'storage-blocked'
-  /** The saved conversation could not be read. It has been kept. */
-  | 'storage-damaged'
-  /** The saved conversation is from a newer version. It has been kept. */
-  | 'storage-newer'
-  /** This tab is a copy, so the unfinished turn does not go on here. */
-  | 'other-tab';
-
-export interface PanelState {
+export interface Appearance {
   open: boolean;
   /** `framed`: fills an iframe whose host shows it as a floating panel, so it has Close but no shell. */
   mode: 'floating' | 'inline' | 'framed';
@@ -43,58 +22,25 @@ export interface PanelState {
   greeting?: string;
   suggestions: string[];
   imageOrigins: string[];
-  /** The page that the visitor is on, for resolving links and telling same-site ones. */
-  pageUrl: string;
   /** By tool name. */
   renderers?: Record<string, Renderer>;
+}
 
-  conversationId: string;
-  messages: readonly Message[];
-  queue: readonly UserMessage[];
-  status: Status;
-  turn?: Turn;
-  retry?: Retry;
-  /** The composer's text and files when `conversationId` changes. After that the composer owns them. */
-  draft: string;
-  draftFiles?: readonly Attachment[];
-  notice?: Notice;
-  /** Present with `history="device"`, newest first. */
-  threads?: readonly ThreadSummary[];
+/** `draft` is read only when `conversationId` changes. After that the composer owns it. */
+export interface PanelState extends Appearance, ChatState {
+  /** The page that the visitor is on, for resolving links and telling same-site ones. */
+  pageUrl: string;
   /** Present with `debug`: the inspector's element, which the panel offers as a second view. */
   inspector?: HTMLElement;
 }
 
-export interface PanelCommands {
-  /** During a turn the message is queued. At an approval it declines the waiting calls and is sent. */
-  send(text: string, attachments: Attachment[]): void;
-  /** Takes a queued message back. */
-  unqueue(messageId: string): void;
-  stop(): void;
-  /** Continue after a pause, and Retry after a failure. */
-  resume(): void;
-  /** Asks again for the last reply. */
-  regenerate(): void;
-  /** Replaces what followed the message, unless an action was taken there: then it is sent as a new one. */
-  edit(messageId: string, text: string, attachments: Attachment[]): void;
-  approve(callId: string, always: boolean): void;
-  deny(callId: string): void;
-  cancel(callId: string): void;
-  rate(messageId: string, feedback: Feedback | undefined): void;
-  setDraft(text: string, files: readonly Attachment[]): void;
-  /** New chat. */
-  reset(): void;
+/** What the panel asks of the page around it. Everything about the chat goes to the store, as a command. */
+export interface PageActions {
   close(): void;
   /** `framed` only: asks the host to lower or raise its sheet. */
-  lower(lowered: boolean): void;
+  lower?(lowered: boolean): void;
   /** A plain click on a same-site link. The panel has prevented the default. */
   navigate(url: string): void;
-  dismissNotice(): void;
-  /** Reads `threads` again, which other tabs may have changed. */
-  listThreads(): void;
-  openThread(id: string): void;
-  deleteThread(id: string): void;
-  /** The thread as JSON text, for the panel to offer as a download. */
-  exportThread(id: string): Promise<string>;
 }
 
 export interface View<State> {

@@ -14,10 +14,12 @@ export function edit(ui: Ui, { id, content, attachments = [] }: UserMessage): vo
     draft.editing = undefined;
     draft.attachments = displaced.files;
     draft.setText(displaced.text);
-    if (changed) ui.commands.edit(id, changed.text, changed.files);
+    if (changed)
+      void ui.dispatch({ type: 'edit', messageId: id, text: changed.text, attachments: changed.files });
   }
 
   draft.editing = {
+    original: attachments,
     displaced,
     end,
     view: () =>

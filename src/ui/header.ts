@@ -11,11 +11,11 @@ const CODE = 'm8 7-5 5 5 5m8-10 5 5-5 5';
 export type Page = 'chat' | 'threads' | 'inspector';
 
 export function headerView(ui: Ui, page: Page, lowered: boolean, show: (page: Page) => void) {
-  const { t, state, commands } = ui;
+  const { t, state } = ui;
   const toggle = (to: 'threads' | 'inspector', path: string) =>
     state[to] ? iconButton(to, t[to], path, () => show(page === to ? 'chat' : to), page === to) : nothing;
   const reset = () => {
-    commands.reset();
+    void ui.dispatch({ type: 'reset', messages: [] });
     show('chat');
   };
   // A lowered sheet shows nothing but this header.
@@ -27,6 +27,6 @@ export function headerView(ui: Ui, page: Page, lowered: boolean, show: (page: Pa
     <slot name="header-actions"></slot>
     ${toggle('inspector', CODE)}${toggle('threads', HISTORY)}
     ${state.messages.length ? iconButton('new-chat', t.newChat, NEW, reset) : nothing}
-    ${state.mode === 'inline' ? nothing : iconButton('close', t.close, CLOSE, () => commands.close())}
+    ${state.mode === 'inline' ? nothing : iconButton('close', t.close, CLOSE, () => ui.page.close())}
   </div>`;
 }

@@ -55,7 +55,7 @@ export function createLog(ui: Ui) {
     if (!link || link.target || link.hasAttribute('download') || modified || event.defaultPrevented) return;
     if (link.origin !== new URL(ui.state.pageUrl).origin) return;
     event.preventDefault();
-    ui.commands.navigate(link.href);
+    ui.page.navigate(link.href);
   }
 
   log.addEventListener('click', holdOpener, true);
@@ -95,7 +95,7 @@ export function createLog(ui: Ui) {
     const { greeting, suggestions } = ui.state;
     return html`<div class="empty" part="empty">
       <slot name="greeting"><span class="mark">${icon(SPARK)}</span><p part="greeting" dir="auto">${greeting || ui.t.greeting}</p></slot>
-      ${suggestions.map((text) => html`<button part="suggestion" dir="auto" @click=${() => ui.commands.send(text, [])}>${text}</button>`)}
+      ${suggestions.map((text) => html`<button part="suggestion" dir="auto" @click=${() => ui.dispatch({ type: 'send', text, attachments: [] })}>${text}</button>`)}
     </div>`;
   }
 

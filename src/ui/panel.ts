@@ -1,13 +1,15 @@
 import { html, nothing, render } from 'lit';
+import type { Dispatch } from '../chat/commands.js';
 import { completedReplies, createAnnouncer } from './announcer.js';
 import { createComposer } from './composer.js';
 import { composerStyles } from './composer.styles.js';
-import { loadBlocked, loadNotice, loadThreads, inBackground, type Ui } from './context.js';
-import type { PanelCommands, PanelState, View } from './contract.js';
+import { inBackground, type Ui } from './context.js';
+import type { PageActions, PanelState, View } from './contract.js';
 import { adopt, focus, textButton } from './controls.js';
 import { headerView, type Page } from './header.js';
 import { launcherLabel, primaryLanguage } from './launcher.js';
 import { createLazy } from './lazy.js';
+import { loadBlocked, loadNotice, loadThreads } from './loaders.js';
 import { createLog } from './log.js';
 import { logStyles } from './log.styles.js';
 import { panelStyles } from './panel.styles.js';
@@ -17,7 +19,7 @@ import { en } from './texts/en.js';
 import { LANGUAGES } from './texts/index.js';
 import { attention, holdUp } from './turn.js';
 
-export function mountPanel(root: ShadowRoot, commands: PanelCommands): View<PanelState> {
+export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageActions): View<PanelState> {
   let lowered = false;
   let page: Page = 'chat';
   let countdown: ReturnType<typeof setTimeout>;
@@ -27,12 +29,12 @@ export function mountPanel(root: ShadowRoot, commands: PanelCommands): View<Pane
   // On a touch screen, focusing the field would raise a keyboard over the conversation.
   const enter = () =>
     focus(matchMedia('(pointer: coarse)').matches || page !== 'chat' ? content : ui.draft.input);
-  const shell = mountShell(root, { close: () => commands.close(), lower, enter });
+  const shell = mountShell(root, { close: () => actions.close(), lower, enter });
   const { panel, content, signal } = shell;
   const lazy = createLazy(redraw);
   const { region, announce } = createAnnouncer();
   // `state` is set by the first update, before any view runs.
-  const ui = { root, commands, signal, redraw, announce, need: lazy.need, warn, t: en } as Ui;
+  const ui = { root, dispatch, page: actions, signal, redraw, announce, need: lazy.need, warn, t: en } as Ui;
   const log = createLog(ui);
   const composer = createComposer(ui, log.toEnd);
   const isShown = () => ui.state.open || ui.state.mode !== 'floating';
@@ -72,13 +74,13 @@ export function mountPanel(root: ShadowRoot, commands: PanelCommands): View<Pane
 
   function lower(value: boolean) {
     lowered = value;
-    if (ui.state.mode === 'framed') commands.lower(value);
+    if (ui.state.mode === 'framed') actions.lower?.(value);
     redraw();
   }
 
   function show(next: Page) {
     page = next;
-    if (next === 'threads') commands.listThreads();
+    if (next === 'threads') void dispatch({ type: 'listThreads' });
     lower(false);
   }
 
@@ -151,7 +153,7 @@ export function mountPanel(root: ShadowRoot, commands: PanelCommands): View<Pane
     ui.state = state;
 
     if (changed('conversationId')) {
-      composer.reset(state.draft, state.draftFiles);
+      composer.reset(state.draft);
       region.replaceChildren();
     }
     if (changed('status')) lazy.retry();

@@ -3,19 +3,12 @@ import type { AssistantMessage, Feedback, Message, ToolCall, UserMessage } from 
 import type { MarkdownView } from '../markdown/contract.js';
 import { createMarkdown } from '../markdown/index.js';
 import { spokenText } from './announcer.js';
-import {
-  loadAttachments,
-  inBackground,
-  loadCalls,
-  loadCode,
-  loadVoice,
-  withModule,
-  type Ui,
-} from './context.js';
+import { inBackground, withModule, type Ui } from './context.js';
 import { DOWN, element, icon, iconButton } from './controls.js';
 import { copyButton } from './copy.js';
 import { edit } from './edit.js';
 import { launcherLabel } from './launcher.js';
+import { loadAttachments, loadCalls, loadCode, loadVoice } from './loaders.js';
 import { partsView } from './parts/index.js';
 
 const EDIT = 'm4 20 1-5L16 4l4 4L9 19zm9-13 4 4';
@@ -49,19 +42,19 @@ export function createRow(ui: Ui) {
   const readAloud = () => withModule(ui, loadVoice, (voice) => voice.toggleReading(ui, prose));
 
   function actionsView({ id, feedback }: AssistantMessage) {
-    const { t, commands, state } = ui;
+    const { t, dispatch, state } = ui;
     const rate = (value: Feedback, label: string) =>
       iconButton(
         `feedback ${value}`,
         label,
         THUMB,
-        () => commands.rate(id, feedback === value ? undefined : value),
+        () => dispatch({ type: 'rate', messageId: id, feedback: feedback === value ? undefined : value }),
         feedback === value,
       );
     return html`<div class="actions" part="actions">
       ${copy()}${'speechSynthesis' in window ? iconButton('read-aloud', t.readAloud, SPEAKER, readAloud, ui.voice?.source === prose) : nothing}
       ${rate('up', t.good)}${rate('down', t.bad)}
-      ${isLast && !state.turn ? iconButton('regenerate', t.regenerate, AGAIN, () => commands.regenerate()) : nothing}
+      ${isLast && !state.turn ? iconButton('regenerate', t.regenerate, AGAIN, () => dispatch({ type: 'regenerate' })) : nothing}
     </div>`;
   }
 

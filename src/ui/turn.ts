@@ -21,9 +21,9 @@ export function holdUp({ turn, retry }: PanelState, t: Ui['t']): string {
 }
 
 /** What follows the last message: the wait for a reply, a failure or a pause. */
-export function turnView({ t, commands, state }: Ui, waiting: boolean) {
+export function turnView({ t, dispatch, state }: Ui, waiting: boolean) {
   const { turn, retry } = state;
-  const resume = () => commands.resume();
+  const resume = () => dispatch({ type: 'resume' });
   const callout = (part: string, detail: string, button?: unknown) =>
     html`<div class="callout" part=${part}>${icon(ALERT)}<p>${holdUp(state, t)}<small><bdi>${detail}</bdi></small></p>${button}</div>`;
   if (turn?.state === 'failed')
@@ -39,10 +39,10 @@ export function turnView({ t, commands, state }: Ui, waiting: boolean) {
     : nothing;
 }
 
-function takeBack({ commands, draft, voice }: Ui, { id, content, attachments = [] }: UserMessage) {
+function takeBack({ dispatch, draft, voice }: Ui, { id, content, attachments = [] }: UserMessage) {
   voice?.stop();
   draft.editing?.end();
-  commands.unqueue(id);
+  void dispatch({ type: 'unqueue', messageId: id });
   draft.attachments.push(...attachments);
   draft.setText(`${content}\n${draft.input.value}`.trim());
   focus(draft.input);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { generateFiles } from '../../scripts/api/files.js';
-import { WebMCPChat } from '../../src/element.js';
+import { WebMCPChat } from '../../src/element/element.js';
 import { TOKENS } from '../../src/ui/tokens.js';
 import { element, namesOf } from './manifest.js';
 

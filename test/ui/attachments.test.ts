@@ -32,7 +32,7 @@ test.each([
   ['a long file', file('long.txt', 'ก'.repeat(LIMITS.attachedText * 2)), /long\.txt is too long.*200,000/],
   ['a broken image', file('x.png', 'nope', 'image/png'), /x\.png could not be read/],
 ])('%s is refused by name, and the draft and other files stay', async (_, bad, message) => {
-  const { page, part } = await open({ draft: 'Look' });
+  const { page, part } = await open({ draft: { text: 'Look', files: [] } });
   await choose(page, bad, file('good.csv', TEXT));
   expect(await part('warning').innerText()).toMatch(message);
   expect((await part('attachment').innerText()).trim()).toBe('good.csv');
@@ -119,7 +119,7 @@ test.each(['paste', 'drop'])('a large image given by %s is scaled down before it
 
 test('a message past the limit is refused and kept', async () => {
   const text = 'word '.repeat(LIMITS.message / 5 + 1);
-  const { part, sent } = await open({ draft: text });
+  const { part, sent } = await open({ draft: { text: text, files: [] } });
   await part('send').click();
   expect(await part('warning').innerText()).toContain('100,000');
   expect(await part('input').inputValue()).toBe(text);

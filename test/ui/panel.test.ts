@@ -16,7 +16,7 @@ test('a suggestion sends its text', async () => {
 
 test('editing a message gives the displaced draft back, whether it is resent or not', async () => {
   const messages = [user('Red shoes'), reply('Here')];
-  const { part, sent } = await open({ messages, draft: 'and socks' });
+  const { part, sent } = await open({ messages, draft: { text: 'and socks', files: [] } });
   for (const key of ['Escape', 'Enter']) {
     await part('edit').click();
     await part('cancel-edit').waitFor();
@@ -30,7 +30,11 @@ test('editing a message gives the displaced draft back, whether it is resent or 
 
 test('a queued message that is taken back returns to the composer', async () => {
   const queued = user('Size 42');
-  const { part, sent } = await open({ ...busy('streaming'), queue: [queued], draft: 'please' });
+  const { part, sent } = await open({
+    ...busy('streaming'),
+    queue: [queued],
+    draft: { text: 'please', files: [] },
+  });
   await part('unqueue').click();
   expect(await part('input').inputValue()).toBe('Size 42\nplease');
   expect(await sent()).toEqual([['unqueue', queued.id]]);
@@ -83,7 +87,7 @@ test('threads can be exported, deleted after a second click, and opened', async 
 });
 
 test('the inspector takes the place of the chat and gives it back', async () => {
-  const { page, part } = await open({ draft: 'Hi' });
+  const { page, part } = await open({ draft: { text: 'Hi', files: [] } });
   await page.evaluate(() =>
     show({ inspector: Object.assign(document.createElement('p'), { textContent: 'Tools' }) }),
   );
@@ -147,14 +151,14 @@ test('streamed text changes nothing outside its reply, and runs no animation', a
 });
 
 test('a closed panel lets go of the last conversation', async () => {
-  const { part, show } = await open({ messages: history(2), draft: 'secret' });
+  const { part, show } = await open({ messages: history(2), draft: { text: 'secret', files: [] } });
   await show({ open: false });
-  await show({ conversationId: 'second', messages: [], draft: '' });
+  await show({ conversationId: 'second', messages: [], draft: { text: '', files: [] } });
   expect([await part('message').count(), await part('input').inputValue()]).toEqual([0, '']);
 });
 
 test('dictation starts on a click, adds to the draft without sending, and ends when the panel closes', async () => {
-  const { page, part, show, sent } = await open({ draft: 'Find', lang: 'en-GB' });
+  const { page, part, show, sent } = await open({ draft: { text: 'Find', files: [] }, lang: 'en-GB' });
   await page.evaluate(() => {
     window.SpeechRecognition = class {
       start = () => (window.listening = this);

@@ -7,18 +7,12 @@ const root = document.querySelector('webmcp-chat').attachShadow({ mode: 'open' }
 root.adoptedStyleSheets = [launcherStyles.styleSheet];
 
 const sent = [];
-const commands = new Proxy(
-  {},
-  {
-    get:
-      (_, name) =>
-      (...values) => {
-        if (!['setDraft', 'intend', 'listThreads'].includes(name)) sent.push([name, ...values]);
-        return name === 'exportThread' ? Promise.resolve('{"version":1}') : undefined;
-      },
-  },
-);
-const panel = mountPanel(root, commands);
+function record(name, ...values) {
+  if (!['setDraft', 'intend', 'listThreads'].includes(name)) sent.push([name, ...values]);
+  return Promise.resolve(name === 'exportThread' ? '{"version":1}' : undefined);
+}
+const actions = new Proxy({}, { get: (_, name) => record.bind(null, name) });
+const panel = mountPanel(root, (command) => record(...Object.values(command)), actions);
 const initial = {
   open: true,
   mode: 'floating',
@@ -31,14 +25,14 @@ const initial = {
   messages: [],
   queue: [],
   status: 'idle',
-  draft: '',
+  draft: { text: '', files: [] },
 };
 let state = initial;
 
 function show(changes, base = state) {
   state = { ...base, ...changes };
   document.documentElement.dir = state.dir;
-  render(renderLauncher({ unread: false, loading: 'idle', ...state }, commands), root);
+  render(renderLauncher({ unread: false, loading: 'idle', ...state }, actions), root);
   panel.update(state);
 }
 

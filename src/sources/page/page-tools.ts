@@ -11,21 +11,23 @@ import { parseOrigins, type ParsedOrigins } from './origins.js';
 import { watchRegistrations } from './returned-values.js';
 import { Settling, type Sign } from './settling.js';
 
+/** The visitor's page, when the chat runs in an iframe that it embeds with `frame-src`. */
+export interface HostPage {
+  pageUrl: string;
+  /** Any text that changes with the page's route. */
+  route(): Promise<string>;
+  title(): Promise<string>;
+  hasTypedInput(): Promise<boolean>;
+  /** Gives a function that tells whether the page has opened a dialog since. */
+  watchDialogs(): () => boolean;
+}
+
 export interface PageToolsOptions {
   /** Origins whose exposed tools are used. Read for each listing. */
   fromOrigins?: () => string | readonly string[] | null | undefined;
-  /** The page that the visitor is on, if it is not this document. */
-  pageUrl?: () => string | undefined;
-  /** That page's route, as any text that changes with it. */
-  route?: () => Promise<string>;
-  /** Gives a function that tells whether that page has opened a dialog since. */
-  watchDialogs?: () => () => boolean;
-  /** That page's title. */
-  title?: () => Promise<string>;
-  /** Whether that page holds something that the visitor has typed. */
-  hasTypedInput?: () => Promise<boolean>;
+  host?: () => HostPage | undefined;
   /** Goes to another page, where the default is a page load. */
-  open?: (url: string) => void | Promise<void>;
+  open?: (url: string) => unknown;
   onChange?: () => void;
 }
 
@@ -64,12 +66,16 @@ export class PageTools implements ToolSource, Page {
     return parseOrigins(this.#options.fromOrigins?.());
   }
 
+  get host(): HostPage | undefined {
+    return this.#options.host?.();
+  }
+
   get pageUrl(): string {
-    return this.#options.pageUrl?.() ?? pageDocument().URL;
+    return this.host?.pageUrl ?? pageDocument().URL;
   }
 
   async route(): Promise<string> {
-    return this.#options.route?.() ?? routeOf(this.pageUrl);
+    return this.host?.route() ?? routeOf(this.pageUrl);
   }
 
   dispose(): void {
@@ -111,7 +117,7 @@ export class PageTools implements ToolSource, Page {
     setDraft?: (isDraft: boolean) => void,
   ): Promise<Execution> {
     this.#oldDialogs = openDialogs();
-    this.#isHostAsking = this.#options.watchDialogs?.();
+    this.#isHostAsking = this.host?.watchDialogs();
     const [{ execute }, routeBefore] = await Promise.all([loadExecution(), this.route()]);
     const entry = this.discovery.listing.entries.get(tool.key);
     if (entry?.tool.version !== tool.version || signal.aborted) return { type: 'unavailable' };
@@ -138,14 +144,12 @@ export class PageTools implements ToolSource, Page {
   }
 
   async locate(): Promise<PageLocation> {
-    const title = (await this.#options.title?.()) ?? pageDocument().title;
+    const title = (await this.host?.title()) ?? pageDocument().title;
     return { title, path: new URL(this.pageUrl).pathname };
   }
 
   async hasTypedInput(): Promise<boolean> {
-    return (
-      this.#options.hasTypedInput?.() ?? (await import('./typed-input.js')).hasTypedInput(pageDocument())
-    );
+    return this.host?.hasTypedInput() ?? (await import('./typed-input.js')).hasTypedInput(pageDocument());
   }
 
   async open(url: string): Promise<void> {

@@ -5,7 +5,7 @@ import { warnOnce } from '../../shared/warn.js';
 import type { PageTools } from '../page/page-tools.js';
 
 /** The tools of the site's other pages, from the list at `site-tools`. The agent goes to a page to run one. */
-export function siteTools(listUrl: () => string | null | undefined, page: PageTools): ToolSource {
+export function siteTools(listUrl: () => string | undefined, page: PageTools): ToolSource {
   let loaded: { url: string; tools: Promise<Tool[]> } | undefined;
   const load = (url: string) =>
     import('./list.js')
@@ -21,7 +21,7 @@ export function siteTools(listUrl: () => string | null | undefined, page: PageTo
 
   return {
     async listSettled() {
-      const url = listUrl()?.trim();
+      const url = listUrl();
       if (!url) return [];
       if (loaded?.url !== url) loaded = { url, tools: load(url) };
       return loaded.tools;

@@ -57,12 +57,12 @@ export function createCard(ui: Ui) {
   function paint() {
     const t = { ...enCalls, ...ui.t };
     const { id, state, tool, input } = call;
-    const { commands } = ui;
+    const { dispatch } = ui;
     const path = ICONS[state];
     const status = t[`call.${statusOf(call)}`];
     // The second click of a double click would land on whatever card took this one's place.
     const approve = (always: boolean) => (event: MouseEvent) =>
-      event.detail < 2 && commands.approve(id, always);
+      event.detail < 2 && dispatch({ type: 'approve', callId: id, always });
     const label = html`${path ? icon(path) : html`<i class="spinner"></i>`}
       <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin })}</small>` : nothing}</span>`;
     const hint =
@@ -81,13 +81,13 @@ export function createCard(ui: Ui) {
               ${input && Object.keys(input).length ? valueView(input, t, true) : nothing}
               <div class="choices">
                 ${textButton('approve', t.approve, approve(false))}
-                ${textButton('deny', t.deny, () => commands.deny(id))}
+                ${textButton('deny', t.deny, () => dispatch({ type: 'deny', callId: id }))}
                 ${call.canAlways ? textButton('approve-always', t.approveAlways, approve(true)) : nothing}
               </div>
             </div>`
         : html`<div class="top">
               <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state">${status}</span>${icon(DOWN)}</button>
-              ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => commands.cancel(id)) : nothing}
+              ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
             </div>
             ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : nothing}
             ${isSettled(call) ? partsView(ui, call.parts) : nothing}

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
+import type { Notice } from '../../chat/state.js';
 import type { Ui } from '../context.js';
-import type { Notice } from '../contract.js';
 import { ALERT, CLOSE, icon, iconButton } from '../controls.js';
 import { enExtras } from '../texts/en-extras.js';
 
@@ -13,6 +13,6 @@ export function noticeView(ui: Ui, notice: Notice) {
   return html`<div class="callout" part="notice">
     ${icon(ALERT)}
     <p>${text}</p>
-    ${notice === 'no-endpoint' ? nothing : iconButton('dismiss', ui.t.close, CLOSE, () => ui.commands.dismissNotice())}
+    ${notice === 'no-endpoint' ? nothing : iconButton('dismiss', ui.t.close, CLOSE, () => ui.dispatch({ type: 'dismissNotice' }))}
   </div>`;
 }

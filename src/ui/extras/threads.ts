@@ -1,6 +1,6 @@
 import { css, html } from 'lit';
+import type { ThreadSummary } from '../../chat/state.js';
 import type { Ui } from '../context.js';
-import type { ThreadSummary } from '../contract.js';
 import { adopt, CLOSE, focus, iconButton, textButton } from '../controls.js';
 import { enExtras } from '../texts/en-extras.js';
 
@@ -50,7 +50,7 @@ const styles = css`
 `;
 
 /** The thread whose deletion waits for a second click. */
-const doomed = new WeakMap<Ui, string | undefined>();
+const confirming = new WeakMap<Ui, string | undefined>();
 
 function dateFormat(lang: string) {
   const options = { dateStyle: 'medium', timeStyle: 'short' } as const;
@@ -64,14 +64,14 @@ function dateFormat(lang: string) {
 
 export function threadsView(ui: Ui, back: () => void) {
   const t = { ...enExtras, ...ui.t };
-  const { commands, state } = ui;
+  const { dispatch, state } = ui;
   const dates = dateFormat(state.lang);
 
   async function download(id: string) {
     try {
-      const href = URL.createObjectURL(
-        new Blob([await commands.exportThread(id)], { type: 'application/json' }),
-      );
+      const json = await dispatch({ type: 'exportThread', id });
+      if (typeof json !== 'string') return;
+      const href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
       Object.assign(document.createElement('a'), { href, download: `chat-${id}.json` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } catch {
@@ -81,7 +81,7 @@ export function threadsView(ui: Ui, back: () => void) {
   }
 
   function confirm(id: string | undefined) {
-    doomed.set(ui, id);
+    confirming.set(ui, id);
     ui.redraw();
     focus(ui.root.querySelector(id ? '[part=keep-thread]' : '[part=threads]'));
   }
@@ -89,17 +89,17 @@ export function threadsView(ui: Ui, back: () => void) {
   function threadView({ id, title, updatedAt }: ThreadSummary) {
     const name = title || t.newChat;
     const open = () => {
-      commands.openThread(id);
+      void dispatch({ type: 'openThread', id });
       back();
     };
     const remove = () => {
       confirm(undefined);
-      commands.deleteThread(id);
+      void dispatch({ type: 'deleteThread', id });
     };
     return html`<li>
       <button part="thread" aria-current=${id === state.conversationId} @click=${open}><span><bdi>${name}</bdi></span><small>${dates.format(updatedAt)}</small></button>
       ${
-        doomed.get(ui) === id
+        confirming.get(ui) === id
           ? html`${textButton('confirm-delete', t.delete, remove)}${iconButton('keep-thread', t.cancel, CLOSE, () => confirm(undefined))}`
           : html`${iconButton('export-thread', `${t.export}: ${name}`, DOWNLOAD, () => download(id))}${iconButton('delete-thread', `${t.delete}: ${name}`, BIN, () => confirm(id))}`
       }

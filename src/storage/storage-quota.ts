@@ -2,8 +2,8 @@
 const MAX_SIZE = 500_000;
 const QUOTA = 5_000_000;
 
-/** Our keys in `sessionStorage`, which is the host's too. Writes are synchronous, so they beat a navigation. */
-export class Journal {
+/** Our keys in `sessionStorage`, kept within a share of its quota. Writes are synchronous, so they finish before a navigation. */
+export class StorageQuota {
   #sizes?: Map<string, number>;
   #size = 0;
   #room = 0;
@@ -14,7 +14,7 @@ export class Journal {
     return sessionStorage.getItem(this.prefix + name);
   }
 
-  /** Whether the value was written. It is not if it would pass our share, or the storage is full. */
+  /** Returns false if the value would exceed our share, or the storage is full. */
   set(name: string | number, value: string): boolean {
     const sizes = this.#measure();
     const key = this.prefix + name;
@@ -64,7 +64,7 @@ export class Journal {
         this.#size += size;
       } else others += size;
     }
-    // A quarter of what the host has left, so that it never runs out on our account.
+    // A quarter of what the host has left, so that it never runs out because of us.
     this.#room = Math.min(MAX_SIZE, (QUOTA - others) / 4);
     return (this.#sizes = sizes);
   }

@@ -1,21 +1,21 @@
-import type { Agent } from './agent/agent.js';
-import { standingQuestion } from './agent/consent.js';
-import { callsOf, isSettled, type ApprovalReason, type Outcome } from './agent/conversation.js';
-import { outcomeOf } from './agent/execution.js';
-import { callable, definitionsOf, isLarge } from './agent/offer.js';
-import { errorOutcome, invalidArguments } from './agent/outcomes.js';
-import { ruleFor, type Settings } from './agent/settings.js';
-import { grantFor, type Tool } from './agent/tool.js';
-import { validate } from './agent/validation/validate.js';
-import { changesBetween } from './inspector/changes.js';
-import { findingsFor } from './inspector/findings.js';
-import { createInspector } from './inspector/inspector.js';
-import type { Report, RunTool, ToolReport } from './inspector/report.js';
-import { Timeline } from './inspector/timeline.js';
-import { wireTool } from './providers/chat-completions/functions.js';
-import { mapSchema } from './providers/schema/index.js';
-import { describeRuntime, diagnose } from './sources/page/diagnostics.js';
-import type { PageTools } from './sources/page/page-tools.js';
+import type { Agent } from '../agent/agent.js';
+import { standingQuestion } from '../agent/consent.js';
+import { callsOf, isSettled, type ApprovalReason, type Outcome } from '../agent/conversation.js';
+import { outcomeOf } from '../agent/execution.js';
+import { callable, definitionsOf, isLarge } from '../agent/offer.js';
+import { errorOutcome, invalidArguments } from '../agent/outcomes.js';
+import { ruleFor, type Settings } from '../agent/settings.js';
+import { grantFor, type Tool } from '../agent/tool.js';
+import { validate } from '../agent/validation/validate.js';
+import { changesBetween } from './changes.js';
+import { findingsFor } from './findings.js';
+import { createInspector } from './inspector.js';
+import type { Report, RunTool, ToolReport } from './report.js';
+import { Timeline } from './timeline.js';
+import { wireTool } from '../providers/chat-completions/functions.js';
+import { mapSchema } from '../providers/schema/index.js';
+import { describeRuntime, diagnose } from '../sources/page/diagnostics.js';
+import type { PageTools } from '../sources/page/page-tools.js';
 
 const CONSENT: Partial<Record<ApprovalReason, string>> = {
   write: 'Asks, and the visitor may allow it for the conversation.',
@@ -91,7 +91,8 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
   const inspector = createInspector(read, runTool);
   agent.subscribe((events) => {
     // The next conversation may be another user's.
-    const isAnother = conversationId !== (conversationId = agent.conversation.id);
+    const isAnother = conversationId !== agent.conversation.id;
+    conversationId = agent.conversation.id;
     if (isAnother) {
       timeline = new Timeline();
       byHand.clear();

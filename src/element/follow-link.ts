@@ -1,13 +1,13 @@
-import { fire } from './element-events.js';
-import type { WebMCPChat } from './element.js';
+import { fire } from './events.js';
+import type { SettingsElement } from './properties.js';
 
 /** Goes to a page of this site, unless the site's router takes it. */
-export function openPage(element: WebMCPChat, url: string, page: Document): void {
+export function openPage(element: SettingsElement, url: string, page: Document): void {
   if (fire(element, 'navigate', { url })) page.location.assign(url);
 }
 
 /** For a link that the visitor clicked. A phone's sheet would cover the page that they asked to see. */
-export function followLink(element: WebMCPChat, url: string, page: Document): void {
+export function followLink(element: SettingsElement, url: string, page: Document): void {
   if (element.shadowRoot!.querySelector('[aria-modal]')) element.open = false;
   openPage(element, url, page);
 }

@@ -1,10 +1,10 @@
 import type { Conversation } from '../agent/conversation.js';
 import { hasDatabase } from './database.js';
-import { problemOf, type Problem } from './format.js';
-import type { Journal } from './journal.js';
-import { Threads, type ThreadSummary } from './threads.js';
+import { problemOf, type Problem, type ThreadSummary } from './format.js';
+import type { StorageQuota } from './storage-quota.js';
+import { Threads } from './threads.js';
 
-interface DeviceOptions {
+interface ThreadSyncOptions {
   prefix: string;
   user: string;
   onProblem: (problem: Problem) => void;
@@ -12,19 +12,19 @@ interface DeviceOptions {
 }
 
 /** What `history="device"` adds to a tab: its conversation is copied to a thread, and other threads can be opened. */
-export class Device {
+export class ThreadSync {
   readonly threads: Threads;
 
-  readonly #options: DeviceOptions;
+  readonly #options: ThreadSyncOptions;
   /** Holds which thread the tab is on. */
-  readonly #journal: Journal;
+  readonly #records: StorageQuota;
   readonly #unsaved = new Map<string, Conversation>();
   #currentId?: string;
   #hasThreads = false;
 
-  constructor(options: DeviceOptions, journal: Journal, tab: string) {
+  constructor(options: ThreadSyncOptions, records: StorageQuota, tab: string) {
     this.#options = options;
-    this.#journal = journal;
+    this.#records = records;
     this.threads = new Threads(`${options.prefix}:${options.user}`, tab);
   }
 
@@ -33,13 +33,13 @@ export class Device {
     own: Conversation | undefined,
   ): Promise<{ conversation?: Conversation; handover: undefined } | undefined> {
     const list = await this.#list();
-    const threadId = this.#journal.get('thread');
+    const threadId = this.#records.get('thread');
     const isMissing = threadId && !own?.turn && !list.some(({ id }) => id === threadId);
     if (isMissing && (await this.threads.wasDeleted(threadId))) {
-      this.#journal.set('thread', '');
+      this.#records.set('thread', '');
       return { conversation: undefined, handover: undefined };
     }
-    // A tab that has not chatted yet takes up the latest thread. One that pressed New chat stays with that.
+    // A tab that has not chatted yet opens the latest thread. After New chat, `threadId` is empty and it opens none.
     const wanted = threadId ?? list[0]?.id;
     const conversation = own
       ? await this.#attempt(() => this.threads.adopt(own, threadId || undefined))
@@ -65,7 +65,7 @@ export class Device {
     if (!isQueued) void this.#attempt(() => this.#catchUp(id));
   }
 
-  /** Only the latest state waits its turn, so a slow disk never builds a backlog. */
+  /** Only the latest state is kept for the next write, so a slow disk never builds a backlog. */
   async #catchUp(id: string) {
     let written: Conversation | undefined;
     try {
@@ -74,7 +74,7 @@ export class Device {
     } finally {
       this.#unsaved.delete(id);
     }
-    if (id === this.#currentId) this.#journal.set('thread', this.threads.idOf(id));
+    if (id === this.#currentId) this.#records.set('thread', this.threads.idOf(id));
     if (written?.turn?.state !== 'active' || written.messages.length === 1) await this.#list();
   }
 
@@ -85,7 +85,7 @@ export class Device {
 
   switchTo(threadId = ''): void {
     this.#currentId = undefined;
-    if (this.#hasThreads) void this.#attempt(async () => this.#journal.set('thread', threadId));
+    if (this.#hasThreads) void this.#attempt(async () => this.#records.set('thread', threadId));
   }
 
   /** Writes that are under way still finish, but the tab's record is no longer ours to change. */

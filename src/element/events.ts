@@ -1,10 +1,6 @@
-import type { AgentEvents } from './agent/events.js';
-import type { Status } from './agent/status.js';
-import type { Tool } from './agent/tool.js';
+import type { ChatEvents } from '../chat/state.js';
 
-export interface EventDetails extends Omit<AgentEvents, 'request'> {
-  status: { status: Status };
-  tools: { tools: readonly Tool[] };
+export interface EventDetails extends ChatEvents {
   toggle: { open: boolean };
   /** Cancel it to follow the link with a router of your own. */
   navigate: { url: string };
@@ -18,7 +14,7 @@ declare global {
   interface GlobalEventHandlersEventMap extends WebMCPChatEventMap {}
 }
 
-/** False if a listener cancelled the event. */
+/** Returns false if a listener cancelled the event. */
 export const fire = <Type extends keyof EventDetails>(
   target: EventTarget,
   type: Type,

@@ -2,13 +2,13 @@ import { newId } from '../agent/conversation.js';
 import type { Handover } from '../agent/recovery.js';
 import { isObject, parseJson, sleep } from '../shared/values.js';
 
-interface Note {
+interface StoredToken {
   token: string;
   /** When the page went, in epoch milliseconds. */
   at: number;
-  /** Names the tab from page to page. */
+  /** Identifies the tab from page to page. */
   tab: string;
-  /** Set if a page began to claim this note, and went before it knew the answer. */
+  /** Set if a page began to claim the token, and unloaded before it knew the result. */
   claimant?: string;
 }
 
@@ -16,17 +16,17 @@ const POLL_INTERVAL = 25;
 const MAX_LATENESS = 1500;
 
 /**
- * The right to go on with a tab's turn. A page writes it only as it goes, and the next page takes it away,
- * so a tab that is duplicated or opened by a script copies a `sessionStorage` without it. A copy made between
- * two pages does hold it, and so each one can also be claimed only once.
+ * The right to continue a tab's turn. A page writes the token as it unloads, and the next page removes it, so a
+ * duplicated tab copies a `sessionStorage` without it. A copy made between two pages does have it, so each token
+ * must also be claimed in IndexedDB, which works only once.
  */
-export class Baton {
+export class HandoverToken {
   tab = newId();
-  #claiming?: Note;
+  #claiming?: StoredToken;
 
   constructor(readonly key: string) {}
 
-  /** Whether a note that was not there comes. A page from the cache shows before the last page has gone. */
+  /** Waits for a missing token, and returns whether it came. A cached page shows before the previous one has unloaded. */
   async arrivesLate(): Promise<boolean> {
     let waited = 0;
     while (!sessionStorage.getItem(this.key)) {
@@ -40,23 +40,23 @@ export class Baton {
     const found = parseJson(sessionStorage.getItem(this.key) ?? '');
     if (!isObject(found)) return undefined;
     sessionStorage.removeItem(this.key);
-    const note = (this.#claiming = { claimant: newId(), ...(found as unknown as Note) });
+    const stored = (this.#claiming = { claimant: newId(), ...(found as unknown as StoredToken) });
     const isOurs = await import('./database.js')
-      .then(({ claim }) => claim(note.token, note.claimant))
-      // Without IndexedDB, holding the note has to be proof enough.
+      .then(({ claim }) => claim(stored.token, stored.claimant))
+      // Without IndexedDB, holding the token has to be proof enough.
       .catch(() => true);
     this.#claiming = undefined;
     if (!isOurs) return undefined;
-    this.tab = note.tab;
-    return { age: Date.now() - note.at };
+    this.tab = stored.tab;
+    return { age: Date.now() - stored.at };
   }
 
-  /** A note that came after this page had opened would let a copy of the tab go on with a later turn. */
+  /** A token that came after this page had opened would let a copy of the tab go on with a later turn. */
   drop(): void {
     sessionStorage.removeItem(this.key);
   }
 
-  /** Puts back a note that this page took and never got to use. */
+  /** Puts back a token that this page took and never got to use. */
   putBack(): void {
     if (this.#claiming) sessionStorage.setItem(this.key, JSON.stringify(this.#claiming));
   }
@@ -64,7 +64,7 @@ export class Baton {
   pass(): void {
     sessionStorage.setItem(
       this.key,
-      JSON.stringify({ token: newId(), at: Date.now(), tab: this.tab } satisfies Note),
+      JSON.stringify({ token: newId(), at: Date.now(), tab: this.tab } satisfies StoredToken),
     );
   }
 }

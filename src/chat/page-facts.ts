@@ -1,5 +1,5 @@
-import { pageLine } from './agent/page-line.js';
-import { abortable, shorten } from './shared/values.js';
+import { pageLine } from '../agent/page-line.js';
+import { abortable, shorten } from '../shared/values.js';
 
 /** What the model is told about where the visitor is. Query strings and fragments can hold secrets, and stay out. */
 export interface PageFacts {

@@ -1,0 +1,42 @@
+import type { Provider } from '../agent/provider.js';
+import type { Settings } from '../agent/settings.js';
+import { chatCompletions } from '../providers/chat-completions/index.js';
+import { describePage, type PageFacts } from './page-facts.js';
+
+export type RequestHeaders = HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
+/** May be async. Anything but a string is sent as JSON. */
+export type SiteContext = () => unknown;
+
+/** The parsed settings that an agent is made from, with or without the element. */
+export interface AgentConfig extends Omit<Settings, 'describePage'> {
+  endpoint?: string;
+  model?: string;
+  headers?: RequestHeaders;
+  context?: SiteContext;
+  fromOrigins?: string | readonly string[];
+  siteTools?: string;
+}
+
+/** Returns a function that gives the agent's current settings. */
+export function agentSettings(config: () => AgentConfig, facts: () => Promise<PageFacts>): () => Settings {
+  const headers = () => {
+    const given = config().headers;
+    return typeof given === 'function' ? given() : (given ?? {});
+  };
+  let cached: { key: string; provider: Provider } | undefined;
+  const providerFor = ({ endpoint, model }: AgentConfig) => {
+    if (!endpoint) return undefined;
+    const key = `${endpoint} ${model}`;
+    if (cached?.key !== key) cached = { key, provider: chatCompletions({ endpoint, model, headers }) };
+    return cached.provider;
+  };
+
+  return () => {
+    const given = config();
+    return {
+      ...given,
+      provider: given.provider ?? providerFor(given),
+      describePage: async () => describePage(await facts()),
+    };
+  };
+}

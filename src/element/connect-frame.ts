@@ -1,0 +1,67 @@
+import { factsOf } from '../chat/page-facts.js';
+import type { ChatStore } from '../chat/store.js';
+import { FramedChat } from '../frame/host.js';
+import type { FramePanelState, View } from '../ui/contract.js';
+import { mountFramePanel } from '../ui/frame-panel.js';
+import { launcherLabel } from '../ui/launcher.js';
+import { readTheme } from '../ui/tokens.js';
+import { followLink, openPage } from './follow-link.js';
+import { settingsForFrame } from './framed-settings.js';
+import { languageOf, type SettingsElement } from './properties.js';
+import { readSetting } from './settings.js';
+
+/** Runs the chat in the iframe of `frame-src`, inside the element's panel, until `connection` aborts. */
+export function connect(element: SettingsElement, store: ChatStore, { signal }: AbortController) {
+  let panel: View<FramePanelState> | undefined;
+  let isLowered = false;
+
+  const close = () => void (element.open = false);
+  function lower(lowered: boolean) {
+    isLowered = lowered;
+    update();
+  }
+
+  function update() {
+    const mode = readSetting(element, 'mode');
+    const open = mode === 'inline' || element.open;
+    const label = element.heading || launcherLabel({ lang: languageOf(element), strings: element.strings });
+    isLowered &&= open;
+    panel?.update({ open, mode, lowered: isLowered, label });
+  }
+
+  const chat = (store.backend = new FramedChat(store, {
+    src: () =>
+      !signal.aborted && element.isConnected && element.hasUpdated
+        ? readSetting(element, 'frameSrc')
+        : undefined,
+    show(iframe) {
+      panel?.dispose();
+      panel = iframe && mountFramePanel(element.shadowRoot!, iframe, { close, lower });
+      update();
+    },
+    state: () => ({
+      settings: settingsForFrame(element),
+      dir: element.matches(':dir(rtl)') ? 'rtl' : 'ltr',
+      pageUrl: origin + location.pathname,
+      theme: readTheme(element),
+    }),
+    facts: () => factsOf(document, languageOf(element), element.context),
+    close,
+    lower,
+    navigate: (url) => followLink(element, url, document),
+    open: (url) => openPage(element, url, document),
+  }));
+
+  // A site switches its theme or language by a class or an attribute at the top.
+  const refresh = () => element.requestUpdate();
+  const observer = new MutationObserver(refresh);
+  for (const node of [document.documentElement, document.body, element])
+    observer.observe(node, { attributes: true });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', refresh, { signal });
+  signal.addEventListener('abort', () => {
+    observer.disconnect();
+    chat.sync();
+  });
+  store.sync();
+  return { update };
+}
