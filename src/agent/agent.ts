@@ -1,3 +1,4 @@
+import type { MessageInput } from './check-messages.js';
 import {
   callsOf,
   newConversation,
@@ -8,7 +9,7 @@ import {
   type ToolCall,
   type UserMessage,
 } from './conversation.js';
-import { importMessages, userMessage, type MessageInput } from './input.js';
+import { importMessages, userMessage } from './input.js';
 import { errorOutcome, interrupted, mayHaveRun } from './outcomes.js';
 import { recover, type Handover } from './recovery.js';
 import { Runner } from './runner.js';

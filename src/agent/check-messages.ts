@@ -1,4 +1,6 @@
-import type { MessageInput } from './input.js';
+import type { Message } from './conversation.js';
+
+export type MessageInput = Message | { role: 'user' | 'assistant'; content: string };
 
 /** Throws unless the value is a list of messages. Apart from `input.ts`, because the element loads it up front. */
 export function checkMessages(messages: unknown): asserts messages is MessageInput[] {

@@ -1,5 +1,5 @@
 /** Turns what a visitor or a site hands us into messages, or says what is wrong with it. */
-import { checkMessages } from './check-messages.js';
+import { checkMessages, type MessageInput } from './check-messages.js';
 import {
   callsOf,
   isSettled,
@@ -10,8 +10,6 @@ import {
 } from './conversation.js';
 import { LIMITS } from './limits.js';
 import { interrupted } from './outcomes.js';
-
-export type MessageInput = Message | { role: 'user' | 'assistant'; content: string };
 
 export function userMessage(content: string, attachments: Attachment[] = []): UserMessage | undefined {
   if (typeof content !== 'string') throw new TypeError(`A message must be a string, not ${typeof content}.`);

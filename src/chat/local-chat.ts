@@ -31,7 +31,7 @@ const REMOVAL_GRACE = 2000;
 /** A chat that runs in this page: an agent, the page's tools and the history. It can outlive its element. */
 export class LocalChat implements Backend {
   owner: Owner;
-  inspector?: { element: HTMLElement; refresh(): void };
+  inspector?: { element: HTMLElement; onToolsChange(): void };
   readonly source: PageTools;
 
   readonly #binding: HistoryBinding;
@@ -159,7 +159,7 @@ export class LocalChat implements Backend {
   }
 
   #refreshTools() {
-    this.inspector?.refresh();
+    this.inspector?.onToolsChange();
     const settings = this.#settings();
     const tools = this.source.discovery.tools.filter((tool) => isVisible(tool, settings));
     if (tools.length === this.#tools.length && tools.every((tool, at) => tool === this.#tools[at])) return;

@@ -15,7 +15,7 @@ export type {
   UserMessage,
 } from '../agent/conversation.js';
 export type { AgentEvent, AgentEvents } from '../agent/events.js';
-export type { MessageInput } from '../agent/input.js';
+export type { MessageInput } from '../agent/check-messages.js';
 export type {
   FunctionDefinition,
   ModelCall,

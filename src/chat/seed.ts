@@ -3,9 +3,8 @@
  * page starts, and a greeting that is set before the visitor has written on this page, are only a seed: they
  * must not replace a saved conversation.
  */
-import { checkMessages } from '../agent/check-messages.js';
+import { checkMessages, type MessageInput } from '../agent/check-messages.js';
 import type { Message } from '../agent/conversation.js';
-import type { MessageInput } from '../agent/input.js';
 import type { ChatStore } from './store.js';
 
 type Messages = readonly MessageInput[];

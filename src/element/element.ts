@@ -1,6 +1,6 @@
 import type { PropertyValues } from 'lit';
 import type { Message } from '../agent/conversation.js';
-import type { MessageInput } from '../agent/input.js';
+import type { MessageInput } from '../agent/check-messages.js';
 import type { Status } from '../agent/status.js';
 import type { Tool } from '../agent/tool.js';
 import { AssignedMessages } from '../chat/seed.js';

@@ -11,6 +11,7 @@ import { changesBetween } from './changes.js';
 import { findingsFor } from './findings.js';
 import { createInspector } from './inspector.js';
 import type { Report, RunTool, ToolReport } from './report.js';
+import { SeenTools } from './seen-tools.js';
 import { Timeline } from './timeline.js';
 import { wireTool } from '../providers/chat-completions/functions.js';
 import { mapSchema } from '../providers/schema/index.js';
@@ -29,6 +30,8 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
   let timeline = new Timeline();
   let conversationId = agent.conversation.id;
   const byHand = new Map<string, Outcome>();
+  const seen = new SeenTools();
+  const recordTools = () => seen.record(source.discovery.tools, source.pageUrl);
 
   function consentFor(tool: Tool) {
     const question = standingQuestion(tool, settings());
@@ -74,6 +77,7 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
       runtime: describeRuntime(),
       problems: diagnose(source.discovery, source.fromOrigins, true),
       tools,
+      siteTools: seen.entries,
       timeline: timeline.entries,
     };
   }
@@ -101,5 +105,12 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
     timeline.record(events, agent.status);
     if (events.length || isAnother) inspector.refresh();
   });
-  return inspector;
+  recordTools();
+  return {
+    element: inspector.element,
+    onToolsChange() {
+      recordTools();
+      inspector.refresh();
+    },
+  };
 }

@@ -4,6 +4,7 @@ import type { Outcome } from '../agent/conversation.js';
 import { invalidArguments } from '../agent/outcomes.js';
 import { parseArguments } from '../agent/validation/parse.js';
 import type { Tool } from '../agent/tool.js';
+import { downloadJson } from '../shared/download.js';
 import { shorten } from '../shared/values.js';
 import { inspectorStyles } from './inspector.styles.js';
 import type { Report, RunTool, TimelineEntry, ToolReport } from './report.js';
@@ -71,7 +72,7 @@ export function createInspector(read: () => Promise<Report>, runTool: RunTool) {
     </details>`;
   }
 
-  function view({ runtime, problems, tools, timeline }: Report) {
+  function view({ runtime, problems, tools, siteTools, timeline }: Report) {
     const matching = tools.filter(({ tool }) => tool.name.toLowerCase().includes(filter));
     const onFilter = (event: InputEvent) => {
       filter = (event.target as HTMLInputElement).value.trim().toLowerCase();
@@ -84,6 +85,9 @@ export function createInspector(read: () => Promise<Report>, runTool: RunTool) {
       ${tools.length > 10 || filter ? html`<input type="search" aria-label="Filter by name" placeholder="Filter by name" @input=${onFilter} />` : nothing}
       ${repeat(matching.slice(0, MAX_TOOLS_SHOWN), ({ tool }) => tool.key, toolView)}
       ${matching.length > MAX_TOOLS_SHOWN ? html`<p>Filter to see the other ${matching.length - MAX_TOOLS_SHOWN}.</p>` : nothing}
+      <h3>The whole site</h3>
+      <p>Visit each page that has tools, then serve this list as <code>site-tools</code>. Tools so far: ${siteTools.length}.</p>
+      <button @click=${() => downloadJson(document, 'site-tools.json', JSON.stringify(siteTools, null, 2))}>Download site-tools.json</button>
       <h3>Timeline</h3>
       ${
         timeline.length

@@ -1,5 +1,6 @@
 import type { JsonObject, Outcome } from '../agent/conversation.js';
 import type { Tool } from '../agent/tool.js';
+import type { SiteToolEntry } from './seen-tools.js';
 
 export interface ToolReport {
   tool: Tool;
@@ -31,6 +32,8 @@ export interface Report {
   /** Tools that were left out, and frames that could not be reached. */
   problems: string[];
   tools: ToolReport[];
+  /** The tools seen on the site's pages so far. */
+  siteTools: SiteToolEntry[];
   timeline: readonly TimelineEntry[];
 }
 

@@ -1,5 +1,6 @@
 import { css, html } from 'lit';
 import type { ThreadSummary } from '../../chat/state.js';
+import { downloadJson } from '../../shared/download.js';
 import type { Ui } from '../context.js';
 import { adopt, CLOSE, focus, iconButton, textButton } from '../controls.js';
 import { enExtras } from '../texts/en-extras.js';
@@ -70,10 +71,7 @@ export function threadsView(ui: Ui, back: () => void) {
   async function download(id: string) {
     try {
       const json = await dispatch({ type: 'exportThread', id });
-      if (typeof json !== 'string') return;
-      const href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
-      Object.assign(document.createElement('a'), { href, download: `chat-${id}.json` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      if (typeof json === 'string') downloadJson(document, `chat-${id}.json`, json);
     } catch {
       back();
       ui.warn(t.exportFailed);
