@@ -6,7 +6,7 @@ export class RequestError extends Error {
   }
 }
 
-function textOf(content) {
+export function textOf(content) {
   if (!Array.isArray(content)) return content ?? '';
   if (content.some((part) => part.type !== 'text')) {
     throw new RequestError('The local model reads only text, so it cannot take images.');
@@ -15,7 +15,7 @@ function textOf(content) {
 }
 
 /** The chat wrappers encode values as JSON, so JSON text would reach the model escaped twice. */
-function decode(text) {
+export function decode(text) {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,32 +1,33 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { withCacheLock } from './cache.js';
 import { installEngine } from './install.js';
-import { setting } from './setting.js';
 
-const DEFAULT_MODEL = 'hf:Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf';
-
-export const ADVICE =
-  'For another model, set LOCAL_MODEL to the path of a GGUF file, or to hf:OWNER/REPOSITORY/FILE.gguf.';
-
-/** The path of the GGUF file that `LOCAL_MODEL` names. A model on the hub is downloaded once. */
-export async function resolveModel() {
-  const source = setting('LOCAL_MODEL') || DEFAULT_MODEL;
-  if (/^(hf:|huggingface:|hf\.co\/|huggingface\.co\/|https?:\/\/)/.test(source)) return download(source);
-
-  // No shell expands a `~` in a .env file.
-  const path = resolve(source.replace(/^~(?=[/\\])/, homedir));
-  if (!existsSync(path)) throw new Error(`LOCAL_MODEL names ${path}, which does not exist.\n${ADVICE}`);
-  return path;
-}
-
-async function download(source) {
-  installEngine();
-  const { resolveModelFile } = await import('node-llama-cpp');
-  try {
-    return await resolveModelFile(source);
-  } catch (cause) {
-    const reason = [cause.message, cause.cause?.message].filter(Boolean).join(': ');
-    throw new Error(`Could not download ${source}\n${reason}\n${ADVICE}`, { cause });
+/**
+ * Gives `use(path)` for the first model that can be had and used. If there is none, it throws an error
+ * whose `code` is `refused` when every download was refused, and `unusable` otherwise.
+ */
+export async function useFirstModel(use, { signal = new AbortController().signal, report = () => {} } = {}) {
+  await installEngine({ signal, report });
+  const { modelsToTry } = await import('./models.js');
+  const failures = [];
+  for (const model of modelsToTry()) {
+    const job = { signal, report: (status) => report({ ...status, model: model.name }) };
+    try {
+      // Looked for again under the lock, since another clone may have been fetching it.
+      const path =
+        (await model.find()) ??
+        (await withCacheLock(job, async () => (await model.find()) ?? model.fetch(job)));
+      signal.throwIfAborted();
+      job.report({ phase: 'loading' });
+      return await use(path, job);
+    } catch (error) {
+      signal.throwIfAborted();
+      failures.push({ source: model.source, error });
+    }
   }
+  const message = failures.map(({ source, error }) => `${source}: ${error.message}`).join('\n');
+  const code = failures.every(({ error }) => error.code === 'refused') ? 'refused' : 'unusable';
+  throw Object.assign(new Error(message), { code });
 }
+
+/** The path of the GGUF file that the demo would run. */
+export const resolveModel = (options) => useFirstModel((path) => path, options);

@@ -4,15 +4,15 @@ const squeeze = (text) => text.replace(/\s+/g, '');
 const loosely = (marker) =>
   Array.from(squeeze(marker), (char) => char.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')).join('\\s*');
 
-/** The JSON object at the start of `text`, or all of `text` if it holds no whole one. */
-function leadingObject(text) {
-  if (!text.startsWith('{')) return text;
+/** The length of the JSON object at the start of `text`, if that is whole. */
+function objectLength(text) {
+  if (!text.startsWith('{')) return undefined;
   let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
+  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"?|[{}]/g)) {
     if (token === '{') depth++;
-    if (token === '}' && --depth === 0) return text.slice(0, index + 1);
+    if (token === '}' && --depth === 0) return index + 1;
   }
-  return text;
+  return undefined;
 }
 
 /**
@@ -50,6 +50,13 @@ export class ReplyReader {
     return this.#inCalls && marker !== '' && this.#held.includes(marker);
   }
 
+  /** The first call's arguments are complete, and so is the object around them. */
+  get hasWholeCall() {
+    const start = this.#held.indexOf('{');
+    if (!this.#inCalls || start < 0) return false;
+    return objectLength(this.#held.slice(start)) !== undefined;
+  }
+
   /** Arguments stay as the model wrote them, so the client can tell it what is wrong with them. */
   end() {
     if (!this.#inCalls) return { text: this.#held, calls: [] };
@@ -61,7 +68,7 @@ export class ReplyReader {
       rest = rest.slice(match.index + match[0].length);
       // Without arguments, the name's closing quote is not part of `paramsPrefix`.
       const isBare = suffix !== '' && rest.replace(/^"/, '').startsWith(suffix);
-      const written = isBare ? '' : leadingObject(rest);
+      const written = isBare ? '' : rest.slice(0, objectLength(rest));
       calls.push({ name: match[1], arguments: written || '{}' });
       rest = rest.slice(written.length);
     }

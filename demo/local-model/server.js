@@ -2,12 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { RequestError } from './history.js';
 
 /** A CPU can take a minute over a long prompt. Empty deltas keep clients' idle timeouts from ending the wait. */
 const HEARTBEAT_MS = 5000;
 
-/** Serves an engine as `POST /v1/chat/completions` on loopback. Requests take turns. */
-export async function serveEngine(engine) {
+/**
+ * Serves an engine as `POST /v1/chat/completions` on loopback. Requests take turns.
+ * `loading` may be a promise of the engine, which requests then wait for.
+ */
+export async function serveEngine(loading) {
+  let engine;
+  const settled = Promise.resolve(loading).then(
+    (loaded) => (engine = loaded),
+    () => {},
+  );
   let queue = Promise.resolve();
   const inTurn = (job) => {
     const result = queue.then(job);
@@ -34,25 +43,34 @@ export async function serveEngine(engine) {
       if (!body?.stream || !Array.isArray(body.messages)) {
         return refuse(400, 'Send `messages` and `stream: true`.');
       }
-      generate = engine.prepare(body);
+      generate = engine ? engine.prepare(body) : whenLoaded(loading, body);
     } catch (error) {
       return refuse(400, error.message, error.code);
     }
-    await streamReply(response, engine.name, (onText) => inTurn(() => generate(hangUp.signal, onText)));
+    await streamReply(response, engine?.name ?? 'local', (onText) =>
+      inTurn(() => generate(hangUp.signal, onText)),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
     baseURL: `http://127.0.0.1:${server.address().port}/v1`,
-    model: engine.name,
     async close() {
       server.close();
       server.closeAllConnections();
-      await queue;
-      await engine.close();
+      await Promise.all([queue, settled]);
+      await engine?.close();
     },
   };
 }
+
+/** Answers once the model is there. Meanwhile the stream is open, and its heartbeat keeps the request alive. */
+const whenLoaded = (loading, request) => async (signal, onText) => {
+  const engine = await loading.catch(() => {
+    throw new RequestError('No model is running, so this message cannot be answered.', 'no_model');
+  });
+  return engine.prepare(request)(signal, onText);
+};
 
 async function streamReply(response, model, generate) {
   const created = Math.floor(Date.now() / 1000);
@@ -79,7 +97,9 @@ async function streamReply(response, model, generate) {
     });
     response.write('data: [DONE]\n\n');
   } catch (error) {
-    send({ error: { message: error.message } });
+    // With this type, the relay passes the message on, and the widget does not retry.
+    const type = error instanceof RequestError ? 'invalid_request_error' : undefined;
+    send({ error: { message: error.message, code: error.code, type } });
   } finally {
     clearInterval(heartbeat);
     response.end();

@@ -9,6 +9,9 @@ import { SITE_TOOLS } from './site-tools.js';
 
 const HOSTNAMES = ['localhost', '127.0.0.1'];
 
+const MODEL_STATUS = `<link rel="stylesheet" href="/shop/model-status/style.css" />
+<script type="module" src="/shop/model-status/index.js"></script>`;
+
 /** The three origins. Each has its pages by path, and says who may put them in a frame. */
 const SITES = {
   shop: {
@@ -55,8 +58,9 @@ async function listen(server, port) {
  * @param {object} options
  * @param {(request: Request) => Promise<Response>} options.handler Answers under `/api/chat/`.
  * @param {number} [options.port] The shop's port; the others take the next two. 0 picks free ones.
+ * @param {() => object} [options.modelStatus] The local model's status, which the chat then shows.
  */
-export async function startDemo({ handler, port = 0 }) {
+export async function startDemo({ handler, port = 0, modelStatus }) {
   const relay = toNodeListener(handler);
   const servers = [];
   const ports = {};
@@ -70,6 +74,10 @@ export async function startDemo({ handler, port = 0 }) {
 
     const [path] = request.url.split('?');
     if (site.relay && path.startsWith('/api/chat/')) return relay(request, response);
+    if (modelStatus && path === '/model-status') {
+      const headers = { 'content-type': 'application/json', 'cache-control': 'no-store' };
+      return response.writeHead(200, headers).end(JSON.stringify(modelStatus()));
+    }
     if (site.tools && path === '/site-tools.json')
       return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(site.tools));
 
@@ -81,7 +89,9 @@ export async function startDemo({ handler, port = 0 }) {
         'content-type': 'text/html; charset=utf-8',
         'content-security-policy': `frame-ancestors ${origins[site.framedBy] ?? "'none'"}`,
       };
-      return response.writeHead(200, headers).end(html);
+      return response
+        .writeHead(200, headers)
+        .end(modelStatus ? html.replace('</head>', `${MODEL_STATUS}$&`) : html);
     }
 
     const [prefix, serveFile] = FOLDERS.find(([prefix]) => path.startsWith(prefix));

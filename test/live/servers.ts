@@ -5,6 +5,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveModel } from '../../demo/local-model/model-file.js';
 import { findLiteLlm, findLlamaServer } from './programs.js';
+import { mendTemplate } from './smollm3-template.js';
 
 const HOST = '127.0.0.1';
 const MODEL = 'local';
@@ -50,10 +51,19 @@ async function startServer(program: string, args: string[], health: string, env 
   };
 }
 
+async function templateOptions(path: string) {
+  // Installed with the engine, which `resolveModel` has seen to.
+  const { readGgufFileInfo } =
+    await import('../../demo/local-model/node_modules/node-llama-cpp/dist/index.js');
+  const { general, tokenizer } = (await readGgufFileInfo(path)).metadata;
+  return general.architecture === 'smollm3' ? ['--chat-template', mendTemplate(tokenizer.chat_template)] : [];
+}
+
 export async function startLlamaServer() {
   const threads = process.env.LOCAL_MODEL_THREADS?.trim() || '-1';
   const options = `--jinja --temp 0 --ctx-size 4096 --parallel 1 --threads ${threads} --alias ${MODEL}`;
-  const args = ['--model', await resolveModel(), ...options.split(' ')];
+  const path = await resolveModel();
+  const args = ['--model', path, ...options.split(' '), ...(await templateOptions(path))];
   return { ...(await startServer(findLlamaServer(), args, '/health')), model: MODEL };
 }
 

@@ -1,6 +1,3 @@
-// node test/live/smollm3-template.js chat_template.jinja: adapts SmolLM3's chat template in place. See docs/models.md.
-import { readFileSync, writeFileSync } from 'node:fs';
-
 const CALLS = String.raw`{%- for call in message.tool_calls or [] -%}
   {{- ('' if loop.first else '\n') + '<tool_call>\n{"name": "' + call.function.name + '", "arguments": ' -}}
   {{- (call.function.arguments | tojson) + '}\n</tool_call>' -}}
@@ -12,14 +9,8 @@ const EDITS = [
   [/\(tool \| string\)/, '(tool | tojson)'],
   // Reasoning takes minutes on a CPU.
   [/\{%- if enable_thinking -%\}/, '{%- if false -%}'],
-  // The machine's date would contradict the one that a benchmark sets.
-  [/^.*"Today Date: ".*\n/m, ''],
 ];
 
-const [path] = process.argv.slice(2);
-let template = readFileSync(path, 'utf8');
-for (const [pattern, replacement] of EDITS) {
-  if (!pattern.test(template)) throw new Error(`${path} lacks ${pattern}.`);
-  template = template.replace(pattern, replacement);
-}
-writeFileSync(path, template);
+/** SmolLM3's chat template, mended for llama-server. The demo's engine writes the prompt itself. */
+export const mendTemplate = (template) =>
+  EDITS.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), template);

@@ -1,22 +1,21 @@
 // The HTTP side and the message mapping, with a scripted engine. test/live runs the real one.
 import OpenAI from 'openai';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { RequestError, toHistory } from '../../demo/local-model/history.js';
-import { resolveModel } from '../../demo/local-model/model-file.js';
 import { serveEngine } from '../../demo/local-model/server.js';
 
 const messages = [{ role: 'user', content: 'Hello' }];
 const ending = { calls: [], promptTokens: 9, cachedTokens: 4, replyTokens: 2 };
 
-async function serve(prepare) {
-  const server = await serveEngine({ name: 'scripted', prepare, close() {} });
+async function serveLoading(engine) {
+  const server = await serveEngine(engine);
   onTestFinished(() => server.close());
-  const { baseURL, model } = server;
+  const { baseURL } = server;
   const client = new OpenAI({ baseURL, apiKey: 'none', maxRetries: 0 });
-  return { baseURL, ask: () => client.chat.completions.stream({ model, messages }) };
+  return { baseURL, ask: () => client.chat.completions.stream({ model: 'any', messages }) };
 }
 
-afterEach(() => vi.unstubAllEnvs());
+const serve = (prepare) => serveLoading({ name: 'scripted', prepare, close() {} });
 
 test('streams text, calls and usage that the openai client reads', async () => {
   const calls = [
@@ -101,7 +100,14 @@ test('says that it cannot take an image', () => {
   expect(() => toHistory([{ role: 'user', content }])).toThrow('cannot take images');
 });
 
-test('names a missing model file and what to set', async () => {
-  vi.stubEnv('LOCAL_MODEL', ' missing.gguf ');
-  await expect(resolveModel()).rejects.toThrow(/missing\.gguf, which does not exist[^]*set LOCAL_MODEL/);
+test('a request waits for a model that is loading, or learns that there is none', async () => {
+  let load;
+  const waiting = await serveLoading(new Promise((resolve) => (load = resolve)));
+  const reply = waiting.ask();
+  await reply.emitted('chunk');
+  load({ name: 'late', prepare: () => async () => ending, close() {} });
+  expect((await reply.finalChatCompletion()).usage.total_tokens).toBe(11);
+
+  const failed = await serveLoading(Promise.reject(new Error('The disk is full.')));
+  await expect(failed.ask().done()).rejects.toMatchObject({ code: 'no_model' });
 });

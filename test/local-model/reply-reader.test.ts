@@ -74,3 +74,13 @@ test('stops where the model starts to make up a result', () => {
     calls: [{ name: 'a', arguments: '{}' }],
   });
 });
+
+test('knows when the first call is whole, whatever its strings hold', () => {
+  const reader = new ReplyReader(qwen);
+  reader.push('<tool_call>\n{"name": "note", "arguments": {"text": "}}');
+  expect(reader.hasWholeCall).toBe(false);
+  reader.push('"}');
+  expect(reader.hasWholeCall).toBe(false);
+  reader.push('}');
+  expect(reader.hasWholeCall).toBe(true);
+});
