@@ -1,18 +1,18 @@
 import type { Links, MarkedToken, Token, Tokens } from 'marked';
 import { ChatLexer } from './lexer.js';
-import { splitIntoRuns } from './runs.js';
+import { splitIntoSegments } from './segments.js';
 import { table } from './table.js';
-import { element, textNode, type Part } from './tree.js';
+import { element, textNode, type VNode } from './tree.js';
 
 /** The blocks of `source`, with their inline Markdown not yet lexed, and the links that it defines. */
-export function lexBlocks(source: string): { blocks: Part[]; links: Links } {
+export function lexBlocks(source: string): { blocks: VNode[]; links: Links } {
   const lexer = new ChatLexer();
   const blocks = toBlocks(lexer.blockTokens(source), 0);
   for (const block of blocks) block.attributes.dir ??= isMostlyRtl(block.text) ? 'rtl' : 'auto';
   return { blocks, links: lexer.tokens.links };
 }
 
-/** `auto` goes by the first letter, which is often a brand's name. */
+/** `dir="auto"` looks only at the first letter, which in right-to-left text often starts a Latin brand name. */
 function isMostlyRtl(text = '') {
   const rtl = text.match(/[\u0590-\u08ff]+/g);
   return (
@@ -21,19 +21,19 @@ function isMostlyRtl(text = '') {
 }
 
 const countLines = (text: string) => text.split('\n').length - 1;
-const firstLine = (text: string) => text.split('\n', 1)[0]!;
+const firstLineOf = (text: string) => text.split('\n', 1)[0]!;
 
-/** A container's tokens have its markers stripped, but keep its lines, so lines are what is counted. */
-function toBlocks(tokens: Token[], line: number): Part[] {
+/** Positions are line numbers: marked strips the markers inside a list or quote, which shifts offsets but not lines. */
+function toBlocks(tokens: Token[], line: number): VNode[] {
   return tokens.flatMap((token) => {
     const blocks = toBlock(token as MarkedToken, line);
-    if (blocks[0]) Object.assign(blocks[0], { line, opening: firstLine(token.raw) });
+    if (blocks[0]) Object.assign(blocks[0], { line, firstLine: firstLineOf(token.raw) });
     line += countLines(token.raw);
     return blocks;
   });
 }
 
-function toBlock(token: MarkedToken, line: number): Part[] {
+function toBlock(token: MarkedToken, line: number): VNode[] {
   switch (token.type) {
     case 'paragraph':
     case 'text':
@@ -48,7 +48,7 @@ function toBlock(token: MarkedToken, line: number): Part[] {
       const items = toBlocks(token.items, line);
       // Each item keeps the number that was written, unless the list says "1." throughout.
       for (const item of token.ordered ? items : []) {
-        const number = parseInt(item.opening!);
+        const number = parseInt(item.firstLine!);
         if (number !== token.start) item.attributes.value = `${number}`;
       }
       return [element(token.ordered ? 'ol' : 'ul', attributes, items)];
@@ -62,40 +62,40 @@ function toBlock(token: MarkedToken, line: number): Part[] {
     case 'hr':
       return [element('hr')];
     case 'def':
-      // A numbered one is a source in a list. Any other shows nothing, but must be a block in order to settle.
+      // `[1]: url` is a cited source, and shows. Any other definition is an empty block, so that it can be finished.
       return /^\d+$/.test(token.tag) ? [{ ...element('p'), text: token.raw.trim() }] : [textNode('')];
     default:
       return [];
   }
 }
 
-function runs(
+function segments(
   text: string,
   line: number,
-  toPart: (run: string, last: boolean) => Part,
+  toNode: (segment: string, last: boolean) => VNode,
   isCode?: boolean,
-): Part[] {
+): VNode[] {
   let offset = 0;
-  return splitIntoRuns(text, isCode).map((run) => {
+  return splitIntoSegments(text, isCode).map((segment) => {
     const place = {
       line,
-      opening: firstLine(text.slice(offset)),
+      firstLine: firstLineOf(text.slice(offset)),
       midLine: offset > 0 && text[offset - 1] !== '\n',
     };
-    line += countLines(run);
-    offset += run.length;
-    return Object.assign(toPart(run, offset === text.length), place);
+    line += countLines(segment);
+    offset += segment.length;
+    return Object.assign(toNode(segment, offset === text.length), place);
   });
 }
 
-function paragraphs(text: string, line: number, tag: string): Part[] {
-  return runs(text, line, (run, last) => ({
+function paragraphs(text: string, line: number, tag: string): VNode[] {
+  return segments(text, line, (segment, last) => ({
     ...(last ? element(tag) : element('p', { class: 'continues' })),
-    text: run,
+    text: segment,
   }));
 }
 
-function listItem({ tokens, task, checked, loose }: Tokens.ListItem, line: number): Part {
+function listItem({ tokens, task, checked, loose }: Tokens.ListItem, line: number): VNode {
   // In a loose list, marked leaves the box in the paragraph's text.
   if (task && loose) (tokens[0] as Tokens.Paragraph).text = (tokens[0] as Tokens.Paragraph).text.slice(4);
   const blocks = toBlocks(tokens, line);
@@ -103,9 +103,9 @@ function listItem({ tokens, task, checked, loose }: Tokens.ListItem, line: numbe
   return element('li', { class: task ? 'task' : undefined }, blocks);
 }
 
-function code({ text, lang, codeBlockStyle }: Tokens.Code, line: number): Part {
-  const toLines = (run: string) => element('span', { class: 'lines' }, [textNode(run)]);
-  const lines = runs(text.replace(/\n$/, ''), codeBlockStyle ? line : line + 1, toLines, true);
+function code({ text, lang, codeBlockStyle }: Tokens.Code, line: number): VNode {
+  const toLines = (segment: string) => element('span', { class: 'lines' }, [textNode(segment)]);
+  const lines = segments(text.replace(/\n$/, ''), codeBlockStyle ? line : line + 1, toLines, true);
   return element('div', { class: 'code', dir: 'ltr', 'data-lang': lang?.match(/\S+/)?.[0] }, [
     element('pre', { tabindex: '0' }, [element('code', {}, lines)]),
   ]);

@@ -1,4 +1,4 @@
-/** The few that models write. All of HTML's names weigh as much as the lexer, so they load when one turns up. */
+/** The common entities. The full table is 12 kB gzipped, so it loads only when another one appears. */
 let named: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: '\xa0' };
 let complete = false;
 

@@ -28,8 +28,8 @@ async function pause(milliseconds: number): Promise<void> {
 
 async function colour(wrapper: HTMLElement): Promise<void> {
   const id = lang(wrapper.dataset.lang ?? '');
-  const runs = [...wrapper.querySelectorAll('.lines')];
-  const code = runs.map((run) => run.textContent).join('');
+  const segments = [...wrapper.querySelectorAll('.lines')];
+  const code = segments.map((segment) => segment.textContent).join('');
   if (!id || id === 'plaintext' || code.length > MAX_HIGHLIGHT) return;
 
   await pause(0);
@@ -39,13 +39,13 @@ async function colour(wrapper: HTMLElement): Promise<void> {
   tokens.reverse();
 
   let sincePause = code.length;
-  for (const run of runs) {
+  for (const segment of segments) {
     if (sincePause > SLICE) {
       await pause(40);
       sincePause = 0;
     }
-    const { length } = run.textContent;
-    run.replaceChildren(...takeNodes(tokens, length));
+    const { length } = segment.textContent;
+    segment.replaceChildren(...takeNodes(tokens, length));
     sincePause += length;
   }
 }

@@ -1,5 +1,5 @@
 import type { MarkdownOptions, MarkdownView } from './contract.js';
-import { Drawing } from './drawing.js';
+import { Renderer } from './renderer.js';
 
 export type { MarkdownOptions, MarkdownView } from './contract.js';
 
@@ -13,25 +13,25 @@ const PAUSE_MS = 20;
 export function createMarkdown(container: HTMLElement, options: MarkdownOptions): MarkdownView {
   let text = '';
   let streaming = true;
-  let drawing: Drawing | undefined;
-  let stale = false;
+  let renderer: Renderer | undefined;
+  let needsRevision = false;
   let work: Iterator<void> | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  function* steps(current: Drawing): Generator<void> {
+  function* steps(current: Renderer): Generator<void> {
     while (current.advance(text)) yield;
     if (streaming) current.drawUnfinished(text);
     else current.finish(text);
-    if (stale || !streaming) yield* current.revise();
-    stale = false;
+    if (needsRevision || !streaming) yield* current.revise();
+    needsRevision = false;
   }
 
   function run(): void {
     clearTimeout(timer);
-    const start = drawing!.offset;
+    const start = renderer!.offset;
     const deadline = performance.now() + SLICE_MS;
     while (!work!.next().done) {
-      const drawn = drawing!.offset - start;
+      const drawn = renderer!.offset - start;
       // A short text is always drawn at once. So is any text in a hidden tab, where timers hardly run.
       const full = drawn > SLICE_LENGTH || (text.length > 2000 && performance.now() > deadline);
       if (full && !document.hidden) {
@@ -42,7 +42,7 @@ export function createMarkdown(container: HTMLElement, options: MarkdownOptions)
   }
 
   function redraw(): void {
-    work = steps(drawing!);
+    work = steps(renderer!);
     run();
   }
 
@@ -51,9 +51,9 @@ export function createMarkdown(container: HTMLElement, options: MarkdownOptions)
       if (nextText === text && nextStreaming === streaming) return;
       // Comparing a slice is several times faster than `startsWith`.
       // oxlint-disable-next-line unicorn/prefer-string-starts-ends-with
-      if (!drawing || !streaming || nextText.slice(0, text.length) !== text) {
-        drawing = new Drawing(container, options, () => {
-          stale = true;
+      if (!renderer || !streaming || nextText.slice(0, text.length) !== text) {
+        renderer = new Renderer(container, options, () => {
+          needsRevision = true;
           redraw();
         });
       }

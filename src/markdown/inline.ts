@@ -1,12 +1,12 @@
 import type { Links, MarkedToken, Token, Tokens } from 'marked';
 import type { MarkdownOptions } from './contract.js';
 import { decodeEntities } from './entities.js';
-import { unclosedMarks } from './half-written.js';
+import { unclosedMarks } from './incomplete.js';
 import { ChatLexer } from './lexer.js';
-import { MAX_MARKS, MAX_RUN, MAX_UNCLOSED } from './limits.js';
-import { showLiterals } from './literal.js';
-import { lengthWithMarks } from './runs.js';
-import { element, textNode, type Part } from './tree.js';
+import { MAX_MARKS, MAX_SEGMENT, MAX_UNCLOSED } from './limits.js';
+import { unmaskLiterals } from './literals.js';
+import { prefixWithMarks } from './segments.js';
+import { element, textNode, type VNode } from './tree.js';
 
 /**
  * CommonMark wants a space outside `**「a」**`, and scripts without spaces have none to give. There, a
@@ -22,12 +22,12 @@ const pad = (text: string) =>
     if (!UNSPACED.test(letter + after + before + next)) return run;
     return letter ? run + PAD : PAD + run;
   });
-const restore = (text: string) => showLiterals(text.replaceAll(PAD, ''));
+const restore = (text: string) => unmaskLiterals(text.replaceAll(PAD, ''));
 const decode = (text: string) => decodeEntities(restore(text));
 
 function isTooCostly(text: string): boolean {
-  const hasMarks = (count: number) => lengthWithMarks(text, count) < text.length;
-  if (text.length > MAX_RUN * 1.1 || hasMarks(MAX_MARKS)) return true;
+  const hasMarks = (count: number) => prefixWithMarks(text, count) < text.length;
+  if (text.length > MAX_SEGMENT * 1.1 || hasMarks(MAX_MARKS)) return true;
   return hasMarks(MAX_UNCLOSED) && unclosedMarks(text).length > MAX_UNCLOSED;
 }
 
@@ -37,32 +37,32 @@ export interface InlineContext extends MarkdownOptions {
 }
 
 /** The nodes for inline Markdown, inside a labelled checkbox if it begins a task. */
-export function inlineParts(text: string, checked: boolean | undefined, context: InlineContext): Part[] {
+export function inlineNodes(text: string, checked: boolean | undefined, context: InlineContext): VNode[] {
   const lexer = new ChatLexer(context.links, context.streaming);
-  const parts = isTooCostly(text)
+  const vnodes = isTooCostly(text)
     ? [textNode(restore(text))]
-    : toParts(lexer.inlineTokens(UNSPACED.test(text) ? pad(text) : text), context);
-  if (checked === undefined) return parts;
+    : toNodes(lexer.inlineTokens(UNSPACED.test(text) ? pad(text) : text), context);
+  if (checked === undefined) return vnodes;
   const box = element('input', { type: 'checkbox', disabled: '', checked: checked ? '' : undefined });
-  return [element('label', {}, [box, textNode(' '), ...parts])];
+  return [element('label', {}, [box, textNode(' '), ...vnodes])];
 }
 
-function toParts(tokens: Token[], context: InlineContext): Part[] {
-  const parts: Part[] = [];
-  for (const part of tokens.flatMap((token) => toPart(token as MarkedToken, context))) {
-    const previous = parts.at(-1);
-    if (previous && !previous.tag && !part.tag) previous.text += part.text!;
-    else parts.push(part);
+function toNodes(tokens: Token[], context: InlineContext): VNode[] {
+  const vnodes: VNode[] = [];
+  for (const vnode of tokens.flatMap((token) => toNode(token as MarkedToken, context))) {
+    const previous = vnodes.at(-1);
+    if (previous && !previous.tag && !vnode.tag) previous.text += vnode.text!;
+    else vnodes.push(vnode);
   }
-  return parts;
+  return vnodes;
 }
 
-function toPart(token: MarkedToken, context: InlineContext): Part | Part[] {
+function toNode(token: MarkedToken, context: InlineContext): VNode | VNode[] {
   switch (token.type) {
     case 'strong':
     case 'em':
     case 'del':
-      return element(token.type, {}, toParts(token.tokens, context));
+      return element(token.type, {}, toNodes(token.tokens, context));
     case 'codespan':
       return element('code', {}, [textNode(restore(token.text))]);
     case 'br':
@@ -89,9 +89,9 @@ const isWeb = (url?: URL): url is URL => /^https?:$/.test(url?.protocol ?? '');
 function link(
   { raw, href, title, text, tokens, autolink }: Tokens.Link,
   context: InlineContext,
-): Part | Part[] {
+): VNode | VNode[] {
   const url = parseUrl(autolink ? restore(href) : decode(href), context.baseUrl);
-  const children = autolink ? [textNode(restore(text))] : toParts(tokens, context);
+  const children = autolink ? [textNode(restore(text))] : toNodes(tokens, context);
   if (!url || !/^(https?|mailto|tel):$/.test(url.protocol))
     return autolink ? textNode(restore(raw)) : children;
   const foreign = isWeb(url) && url.origin !== parseUrl(context.baseUrl)?.origin;
@@ -99,12 +99,12 @@ function link(
   return element('a', { href: url.href, title: title && decode(title), ...newTab }, children);
 }
 
-const textOf = (parts: Part[]): string =>
-  parts.map((part) => part.text ?? part.attributes.alt ?? textOf(part.children)).join('');
+const textOf = (vnodes: VNode[]): string =>
+  vnodes.map((vnode) => vnode.text ?? vnode.attributes.alt ?? textOf(vnode.children)).join('');
 
-function image({ href, title, tokens }: Tokens.Image, context: InlineContext): Part {
+function image({ href, title, tokens }: Tokens.Image, context: InlineContext): VNode {
   const url = parseUrl(decode(href), context.baseUrl);
-  const alt = textOf(toParts(tokens, context));
+  const alt = textOf(toNodes(tokens, context));
   const allowed =
     isWeb(url) && context.imageOrigins.some((origin) => parseUrl(origin)?.origin === url.origin);
   return allowed

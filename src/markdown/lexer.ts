@@ -1,14 +1,14 @@
 import { Lexer, Tokenizer, type Links, type Token, type TokensList } from 'marked';
 import { MAX_COLUMNS, MAX_DEPTH } from './limits.js';
 
-/** Defines every label, as a link to nowhere. */
+/** A table of link definitions in which every label exists, with an empty address. */
 const ANY_LABEL = new Proxy<Links>({}, { get: () => ({ href: '' }) });
 
 const TOO_MANY_MARKERS = new RegExp(`^(?:[ \\t]*(?:>|(?:[-*+]|\\d+[.)])(?=[ \\t]))){${MAX_DEPTH + 1}}`);
 
 /** A reply that opens with "150." or "2019." gives a number, and starts no list. */
 const LARGE_NUMBER = /^ *\d{3}/;
-/** Scripts without spaces go on straight after an address, with a word or a full-width mark. `/2024年` is a path. */
+/** Chinese, Japanese and Thai put no space after a URL, so a word or full-width mark ends it. `/2024年` stays a path. */
 const END_OF_ADDRESS =
   /(?<=[a-zA-Z]{2})[\u0e00-\u0eff\u2e80-\ud7ff]|(?<=\w)[\u3040-\u309f]|(?=\p{P})[\u3000-\uffef]/u;
 
@@ -33,7 +33,7 @@ class ChatTokenizer extends Tokenizer {
     return TOO_MANY_MARKERS.test(source) || source.startsWith('>=') ? undefined : super.blockquote(source);
   }
 
-  /** `[Status]: Shipped` would vanish as a definition. */
+  /** A definition needs something like a URL, or `[Status]: Shipped` would be one, and vanish. */
   override def(source: string) {
     const definition = super.def(source);
     return definition && /^([a-z]+:|[./#?])|\w\.[a-z]{2}/i.test(definition.href) ? definition : undefined;
@@ -64,7 +64,8 @@ class ChatTokenizer extends Tokenizer {
 /** marked's lexer, which gives plain text where nesting would overflow the stack or multiply the work. */
 export class ChatLexer extends Lexer {
   private depth = 0;
-  private allowance = 0;
+  /** The characters that nested calls may still lex. */
+  private budget = 0;
 
   constructor(links?: Links, awaitsDefinitions = false) {
     super({ gfm: true, breaks: true, tokenizer: Object.assign(new ChatTokenizer(), { awaitsDefinitions }) });
@@ -81,9 +82,9 @@ export class ChatLexer extends Lexer {
 
   private nest(source: string, tokens: Token[], lex: () => void): Token[] {
     // Each level reads its text again, and marked goes back over some levels many times.
-    if (!this.depth) this.allowance = source.length * MAX_DEPTH * 2;
-    this.allowance -= source.length;
-    if (this.depth++ > MAX_DEPTH || this.allowance < 0) {
+    if (!this.depth) this.budget = source.length * MAX_DEPTH * 2;
+    this.budget -= source.length;
+    if (this.depth++ > MAX_DEPTH || this.budget < 0) {
       tokens.push({ type: 'text', raw: source, text: source, tokens: this.inline(source) });
     } else lex();
     this.depth--;

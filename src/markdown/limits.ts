@@ -4,10 +4,10 @@ export const MAX_DEPTH = 20;
 /** A wider table shows as plain text. marked pads every row, so width multiplies the cost of each. */
 export const MAX_COLUMNS = 100;
 
-/** The most characters in one run of a paragraph or of code. A longer table cell shows as plain text. */
-export const MAX_RUN = 4000;
+/** The most characters in one segment of a paragraph or of code. A longer table cell shows as plain text. */
+export const MAX_SEGMENT = 4000;
 
-/** A run or cell with more `*`, `_`, `~`, `[`, `<` and backticks than this shows as plain text. */
+/** A segment or cell with more `*`, `_`, `~`, `[`, `<` and backticks than this shows as plain text. */
 export const MAX_MARKS = 600;
 
 /** So does one with more marks that never close, as the lexer reads to the end for each. */
@@ -16,7 +16,7 @@ export const MAX_UNCLOSED = 40;
 /** More spaces and tabs in a row than this are dropped. Several of marked's patterns are quadratic in them. */
 export const MAX_SPACES = 300;
 
-/** When this much source stays open and none of it can settle, its blocks are ended there. */
+/** When this much source holds no finished block, its blocks are ended there. */
 export const MAX_OPEN = 32_000;
 
 /** Longer code is not highlighted. */

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ChatLexer } from './lexer.js';
-import { MAX_COLUMNS, MAX_DEPTH, MAX_RUN } from './limits.js';
+import { MAX_COLUMNS, MAX_DEPTH, MAX_SEGMENT } from './limits.js';
 import { documents, noise } from './test-documents.js';
 import { draw, html, stream } from './test-support.js';
 
@@ -147,7 +147,7 @@ describe('past the limits, Markdown shows as text', () => {
     const sentences = draw('Some **bold. Words** here. '.repeat(600));
     expect([...sentences.children].every((run) => /^Some .* here\. ?$/.test(run.textContent))).toBe(true);
     expect(sentences.querySelectorAll('strong')).toHaveLength(600);
-    const emoji = draw(`a${'😀'.repeat(MAX_RUN)}`);
+    const emoji = draw(`a${'😀'.repeat(MAX_SEGMENT)}`);
     expect([...emoji.children].map((run) => run.textContent.isWellFormed())).toEqual([true, true, true]);
   });
 });

@@ -1,5 +1,5 @@
 import type { Tokens } from 'marked';
-import { element, type Part } from './tree.js';
+import { element, type VNode } from './tree.js';
 
 const CELL = /((?:\\.|`[^`]*`|[^|])*)\|?/g;
 
@@ -12,7 +12,7 @@ function textsOf(cells: Tokens.TableCell[], source: string): string[] {
   return [...texts, surplus.join(' | ')];
 }
 
-export function table({ header, rows, align, raw }: Tokens.Table, line: number): Part {
+export function table({ header, rows, align, raw }: Tokens.Table, line: number): VNode {
   const sources = raw.split('\n');
   const toCell = (tag: string, text: string, column: number) => ({
     ...element(tag, { scope: tag === 'th' ? 'col' : undefined, align: align[column] }),

@@ -1,54 +1,60 @@
-/** What one DOM node should be. Each update makes a new tree of these, and compares it with the last. */
-export interface Part {
+/** A virtual node: what one DOM node should be. Each update makes a new tree of these, and compares it with the last. */
+export interface VNode {
   /** Empty for a text node. */
   tag: string;
   attributes: Record<string, string | undefined | null>;
-  children: Part[];
+  children: VNode[];
   /** A text node's data, or an element's inline Markdown. */
   text?: string;
   /** Whether the box is ticked, on the first paragraph of a task. */
   checked?: boolean;
-  /** The inline Markdown that `children` were made from: `text`, mended if it is half-written. */
-  drawn?: string;
-  /** The line of the source on which a block starts. Only such parts can settle. */
+  /** The stream ends in this block's `text`, so its last marks may not be closed yet. */
+  isGrowing?: boolean;
+  /** `text` as the lexer got it: with literals masked, and with its marks closed if it is growing. */
+  lexedText?: string;
+  /** The line of the source on which a block starts. Only blocks that have one can be set aside as finished. */
   line?: number;
-  /** That line from where the block starts. */
-  opening?: string;
-  /** The block is a run that starts in the middle of a line. */
+  /** The text of that line, from where the block starts. */
+  firstLine?: string;
+  /** The block is a segment that starts in the middle of a line. */
   midLine?: boolean;
-  /** `attributes` owe something to source that has settled, so they no longer follow the lexer. */
-  pinned?: boolean;
+  /** `attributes` depend on source that is no longer lexed, so later updates leave them as they are. */
+  keepsAttributes?: boolean;
   node?: Element | Text;
 }
 
-export const element = (tag: string, attributes: Part['attributes'] = {}, children: Part[] = []): Part => ({
+export const element = (
+  tag: string,
+  attributes: VNode['attributes'] = {},
+  children: VNode[] = [],
+): VNode => ({
   tag,
   attributes,
   children,
 });
 
-export const textNode = (text: string): Part => ({ ...element(''), text });
+export const textNode = (text: string): VNode => ({ ...element(''), text });
 
 export interface PatchHooks {
   /** Gives an element with inline Markdown its children. */
-  fill?: (part: Part, old: Part | undefined) => void;
-  created?: (part: Part) => void;
+  fill?: (vnode: VNode, old: VNode | undefined) => void;
+  created?: (vnode: VNode) => void;
   append?: (parent: Element, node: Node) => void;
 }
 
 /**
  * Turns the nodes of `before` into those of `after`, touching only what differs.
- * Other children of `parent`, such as blocks that have settled, stay where they are.
+ * Other children of `parent`, such as finished blocks, stay where they are.
  */
-export function patch(parent: Element, before: Part[], after: Part[], hooks: PatchHooks = {}): void {
-  after.forEach((part, index) => {
+export function patch(parent: Element, before: VNode[], after: VNode[], hooks: PatchHooks = {}): void {
+  after.forEach((vnode, index) => {
     const replaced = before[index];
-    const old = replaced?.tag === part.tag ? replaced : undefined;
-    const node = (part.node = old?.node ?? (part.tag ? document.createElement(part.tag) : new Text()));
-    if (part.tag) patchElement(node as Element, old, part, hooks);
-    else patchText(node as Text, old?.text ?? '', part.text!);
+    const old = replaced?.tag === vnode.tag ? replaced : undefined;
+    const node = (vnode.node = old?.node ?? (vnode.tag ? document.createElement(vnode.tag) : new Text()));
+    if (vnode.tag) patchElement(node as Element, old, vnode, hooks);
+    else patchText(node as Text, old?.text ?? '', vnode.text!);
     if (old) return;
-    hooks.created?.(part);
+    hooks.created?.(vnode);
     if (replaced) replaced.node!.replaceWith(node);
     else if (hooks.append) hooks.append(parent, node);
     else parent.append(node);
@@ -56,16 +62,16 @@ export function patch(parent: Element, before: Part[], after: Part[], hooks: Pat
   for (const extra of before.slice(after.length)) extra.node!.remove();
 }
 
-function patchElement(node: Element, old: Part | undefined, part: Part, hooks: PatchHooks): void {
-  if (old?.pinned) Object.assign(part, { pinned: true, attributes: old.attributes });
-  for (const name in { ...old?.attributes, ...part.attributes }) {
-    const value = part.attributes[name];
+function patchElement(node: Element, old: VNode | undefined, vnode: VNode, hooks: PatchHooks): void {
+  if (old?.keepsAttributes) Object.assign(vnode, { keepsAttributes: true, attributes: old.attributes });
+  for (const name in { ...old?.attributes, ...vnode.attributes }) {
+    const value = vnode.attributes[name];
     if (value === old?.attributes[name]) continue;
     if (value == null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
-  if (part.text !== undefined) hooks.fill?.(part, old);
-  if (part.children !== old?.children) patch(node, old?.children ?? [], part.children, hooks);
+  if (vnode.text !== undefined) hooks.fill?.(vnode, old);
+  if (vnode.children !== old?.children) patch(node, old?.children ?? [], vnode.children, hooks);
 }
 
 /** Assigning `data` would collapse a selection in the text that stays. */

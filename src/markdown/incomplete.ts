@@ -1,18 +1,18 @@
-import { MAX_RUN, MAX_UNCLOSED } from './limits.js';
+import { MAX_SEGMENT, MAX_UNCLOSED } from './limits.js';
 
-/** A line that may yet be a list marker, fence, rule, underline, table delimiter or definition. */
-const UNDECIDED_LINE = /^(?:[-*+_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ x]?(?:\]\s*)?$)*$|^ *\[[^\]]*\]:/i;
+/** A line that may still become a list marker, fence, rule, underline, table delimiter or definition. */
+const AMBIGUOUS_LINE = /^(?:[-*+_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ x]?(?:\]\s*)?$)*$|^ *\[[^\]]*\]:/i;
 
 /** The start of a table header, an autolink, an entity, an escape, an image or a surrogate pair. */
-const UNDECIDED_END =
+const AMBIGUOUS_END =
   /(?:(?:^|\n)\|.*\n?|<(?:h|ht|htt|https?(?::[^\s>]*)?)?|&#?\w{0,31}|(?<!\\)\\|(?<!\S)!|[\ud800-\udbff])$/;
 
 const MARK = /\\.|`+|\*+|_+|~+|!?\[|\](?:\((?:[^()\n]|\([^()\n]*\)?)*\)?|\[[^[\]]*\]?$)?/g;
 
-/** Leaves out a last line that does not yet say what it is. */
-export function withoutUndecidedLine(source: string): string {
+/** Leaves out the last line while it could still become more than one kind of block. */
+export function withoutAmbiguousLine(source: string): string {
   const start = source.lastIndexOf('\n') + 1;
-  return source.length - start < 500 && UNDECIDED_LINE.test(source.slice(start))
+  return source.length - start < 500 && AMBIGUOUS_LINE.test(source.slice(start))
     ? source.slice(0, start)
     : source;
 }
@@ -63,9 +63,9 @@ function close(open: Opener[], run: string): string {
 }
 
 /** Makes the inline Markdown at the end of a stream look as it will once its marks are closed. */
-export function mend(source: string): string {
-  if (source.length > MAX_RUN) return source;
-  let text = source.replace(UNDECIDED_END, '');
+export function closeOpenMarks(source: string): string {
+  if (source.length > MAX_SEGMENT) return source;
+  let text = source.replace(AMBIGUOUS_END, '');
   const unclosed = unclosedMarks(text);
   if (unclosed.length > MAX_UNCLOSED) return source;
   for (const { mark, index } of unclosed.reverse()) {

@@ -1,0 +1,159 @@
+import type { Links } from 'marked';
+import { lexBlocks } from './blocks.js';
+import type { MarkdownOptions } from './contract.js';
+import { loadEntities, needsEntities } from './entities.js';
+import { removeFinishedBlocks } from './finished-blocks.js';
+import { appendInGroup, dropEmptyGroups } from './groups.js';
+import { closeOpenMarks, withoutAmbiguousLine } from './incomplete.js';
+import { inlineNodes, type InlineContext } from './inline.js';
+import { MAX_OPEN, MAX_SEGMENT, MAX_SPACES } from './limits.js';
+import { maskLiterals } from './literals.js';
+import { patch, type VNode } from './tree.js';
+
+/** The fewest characters between two checkpoints. */
+const MIN_STEP = 512;
+const MAY_BE_REFERENCE = /\](?!\(\S*\))/;
+const EXCESS_SPACES = new RegExp(`(?<![ \\t])([ \\t]{${MAX_SPACES}})[ \\t]+`, 'g');
+
+/**
+ * Draws one growing text. At each checkpoint the finished blocks are set aside, and never lexed again.
+ * The checkpoints depend on the text alone, so the result is the same however the text arrives.
+ */
+export class Renderer {
+  /** The position of the last checkpoint in the text. */
+  offset = 0;
+  /** The source of the blocks that were still open at that checkpoint. */
+  private source = '';
+  private open: VNode[] = [];
+  /** Blocks that a later link definition or the table of entities may change, by their element. */
+  private readonly revisable = new Map<VNode['node'], VNode>();
+  private readonly context: InlineContext;
+  private entities?: Promise<void>;
+
+  constructor(
+    private readonly container: HTMLElement,
+    options: MarkdownOptions,
+    private readonly onEntitiesLoaded: () => void,
+  ) {
+    this.context = { ...options, links: Object.create(null) as Links, streaming: true };
+    container.replaceChildren();
+  }
+
+  /** Draws up to the next checkpoint. Returns false if the text does not reach it yet. */
+  advance(text: string): boolean {
+    const earliest = this.offset + Math.max(MIN_STEP, this.source.length >> 1);
+    const ahead = text.slice(earliest, earliest + MAX_SEGMENT);
+    const step = ahead.indexOf('\n') + 1 || (ahead.length === MAX_SEGMENT ? MAX_SEGMENT - 1 : 0);
+    if (!step) return false;
+
+    this.source = this.read(text, earliest + step);
+    this.offset = earliest + step;
+    const links = this.draw(this.source, true);
+    let remainder = removeFinishedBlocks(this.source, this.open);
+    if ((remainder?.source ?? this.source).length > MAX_OPEN)
+      remainder = { source: '', open: [], finished: this.open, links: {} };
+    if (remainder) {
+      this.define(links, remainder.links);
+      this.source = remainder.source;
+      this.open = remainder.open;
+      highlightAll(remainder.finished);
+    }
+    return true;
+  }
+
+  /** Draws what follows the last checkpoint, in a text that is still streaming. */
+  drawUnfinished(text: string): void {
+    this.draw(withoutAmbiguousLine(this.read(text)), true);
+  }
+
+  /** Draws what follows the last checkpoint, in a text that has ended. */
+  finish(text: string): void {
+    if (!this.context.streaming) return;
+    this.define(this.draw(this.read(text), false), {});
+    this.context.streaming = false;
+    highlightAll(this.open);
+  }
+
+  /** Draws the revisable blocks again, one for each step. */
+  *revise(): Generator<void> {
+    for (const block of this.revisable.values()) {
+      this.redraw(block);
+      yield;
+    }
+  }
+
+  private redraw(block: VNode): void {
+    const before = block.children;
+    block.children = inlineNodes(block.lexedText!, block.checked, this.context);
+    patch(block.node as Element, before, block.children);
+  }
+
+  /** The open source, continued up to `end` of the text. */
+  private read(text: string, end?: number): string {
+    const source = this.source + text.slice(this.offset, end).replace(/\r\n?/g, '\n');
+    return source.replace(EXCESS_SPACES, '$1');
+  }
+
+  /** Records link definitions. The first for a label wins, and one that is still open may yet get a title. */
+  private define(links: Links, stillOpen: Links): void {
+    for (const [label, link] of Object.entries(links)) {
+      if (link.href !== stillOpen[label]?.href) this.context.links[label] ??= link;
+    }
+  }
+
+  private draw(source: string, unfinished: boolean): Links {
+    const { blocks, links } = lexBlocks(source);
+    const growing = unfinished && !source.endsWith('\n\n') ? lastLeaf(blocks) : undefined;
+    if (growing) growing.isGrowing = true;
+    patch(this.container, this.open, blocks, {
+      fill: (block, old) => this.fill(block, old),
+      created: ({ attributes, node }) => {
+        if (attributes.class === 'code') this.context.onCodeBlock?.(node as HTMLElement);
+      },
+      append: (parent, node) =>
+        parent === this.container ? appendInGroup(parent, node) : parent.append(node),
+    });
+    dropEmptyGroups(this.container);
+    this.open = blocks;
+    return links;
+  }
+
+  /** Gives a block the nodes for its inline Markdown. If that has not changed, it keeps those of `old`. */
+  private fill(block: VNode, old: VNode | undefined): void {
+    const sameSource = old && old.text === block.text && old.isGrowing === block.isGrowing;
+    const text = (block.lexedText = sameSource ? old.lexedText! : textToLex(block));
+    if (old?.lexedText === text && old.checked === block.checked) {
+      block.children = old.children;
+      if (this.revisable.has(block.node)) this.revisable.set(block.node, block);
+      return;
+    }
+    block.children = inlineNodes(text, block.checked, this.context);
+    const awaitsEntities = needsEntities(text);
+    // If the table fails to load, an entity shows as written, and the next one asks for it again.
+    if (awaitsEntities && !this.entities) {
+      this.entities = loadEntities().then(this.onEntitiesLoaded, () => (this.entities = undefined));
+    }
+    if (awaitsEntities || MAY_BE_REFERENCE.test(text)) this.revisable.set(block.node, block);
+    else this.revisable.delete(block.node);
+  }
+}
+
+function textToLex({ text, isGrowing }: VNode): string {
+  const masked = maskLiterals(text!);
+  return isGrowing ? closeOpenMarks(masked) : masked;
+}
+
+/** The block whose inline Markdown the text ends in. The empty cells that pad a table's row do not count. */
+function lastLeaf(blocks: VNode[]): VNode | undefined {
+  const last = blocks.findLast((block) => block.tag !== 'td' || block.text);
+  return last && last.text === undefined ? lastLeaf(last.children) : last;
+}
+
+function highlightAll(blocks: VNode[]): void {
+  for (const { attributes, children, node, text } of blocks) {
+    if (attributes['data-lang']) {
+      // Code reads well enough without colours, and the next block asks for them again.
+      import('./highlight.js').then(({ highlight }) => highlight(node as HTMLElement)).catch(() => {});
+    } else if (text === undefined) highlightAll(children);
+  }
+}
