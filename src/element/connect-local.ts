@@ -57,9 +57,9 @@ export async function connect(element: SettingsElement, store: ChatStore, connec
   function update() {
     const settings = config();
     const isInline = settings.mode === 'inline';
-    const { lang, strings, heading, greeting, renderers } = settings;
+    const { lang, strings, heading, greeting, instructions, renderers } = settings;
     appearance = {
-      ...{ lang, strings, heading, greeting, renderers },
+      ...{ lang, strings, heading, greeting, instructions, renderers },
       open: isInline || settings.open,
       mode: isInline ? 'inline' : host ? 'framed' : 'floating',
       dir: host?.state.dir ?? (element.matches(':dir(rtl)') ? 'rtl' : 'ltr'),

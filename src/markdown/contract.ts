@@ -3,6 +3,15 @@ export interface MarkdownOptions {
   baseUrl: string;
   /** Images from anywhere else are not requested, and show as their description. */
   imageOrigins: readonly string[];
+  /** Without this, every image from `imageOrigins` loads at once. */
+  imageConsent?: {
+    /** Whether this image waits behind a button until the visitor asks for it. */
+    isNeeded(url: string): boolean;
+    /** The button's text. */
+    label(): string;
+  };
+  /** Draws the text as it is, not as Markdown. */
+  plain?: boolean;
   /** Called once for each code block, with a wrapper that holds its `<pre>`. Children appended to it stay. */
   onCodeBlock?: (wrapper: HTMLElement) => void;
 }
@@ -10,4 +19,6 @@ export interface MarkdownOptions {
 export interface MarkdownView {
   /** Draws the whole text so far. It is cheap when the text extends the last one. */
   update(text: string, streaming: boolean): void;
+  /** Draws the images' buttons again, after their label has changed. */
+  refresh(): void;
 }

@@ -46,16 +46,24 @@ export function createMarkdown(container: HTMLElement, options: MarkdownOptions)
     run();
   }
 
+  function refresh(): void {
+    needsRevision = true;
+    if (renderer) redraw();
+  }
+
+  container.addEventListener('click', ({ target }) => {
+    const button = (target as Element).closest<HTMLButtonElement>('.load-image');
+    if (button) renderer?.loadImage(button);
+  });
+
   return {
+    refresh,
     update(nextText, nextStreaming) {
       if (nextText === text && nextStreaming === streaming) return;
       // Comparing a slice is several times faster than `startsWith`.
       // oxlint-disable-next-line unicorn/prefer-string-starts-ends-with
       if (!renderer || !streaming || nextText.slice(0, text.length) !== text) {
-        renderer = new Renderer(container, options, () => {
-          needsRevision = true;
-          redraw();
-        });
+        renderer = new Renderer(container, options, refresh);
       }
       text = nextText;
       streaming = nextStreaming;

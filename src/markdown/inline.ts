@@ -1,12 +1,13 @@
 import type { Links, MarkedToken, Token, Tokens } from 'marked';
-import type { MarkdownOptions } from './contract.js';
 import { decodeEntities } from './entities.js';
+import { hasImageButton, imageNode, type ImageContext } from './image.js';
 import { unclosedMarks } from './incomplete.js';
 import { ChatLexer } from './lexer.js';
 import { MAX_MARKS, MAX_SEGMENT, MAX_UNCLOSED } from './limits.js';
 import { unmaskLiterals } from './literals.js';
 import { prefixWithMarks } from './segments.js';
 import { element, textNode, type VNode } from './tree.js';
+import { isWeb, parseUrl, shownUrl } from './urls.js';
 
 /**
  * CommonMark wants a space outside `**「a」**`, and scripts without spaces have none to give. There, a
@@ -31,7 +32,7 @@ function isTooCostly(text: string): boolean {
   return hasMarks(MAX_UNCLOSED) && unclosedMarks(text).length > MAX_UNCLOSED;
 }
 
-export interface InlineContext extends MarkdownOptions {
+export interface InlineContext extends ImageContext {
   links: Links;
   streaming: boolean;
 }
@@ -69,22 +70,17 @@ function toNode(token: MarkedToken, context: InlineContext): VNode | VNode[] {
       return element('br');
     case 'link':
       return link(token, context);
-    case 'image':
-      return image(token, context);
+    case 'image': {
+      const alt = textOf(toNodes(token.tokens, context));
+      return imageNode(
+        { address: decode(token.href), alt, title: token.title && decode(token.title) },
+        context,
+      );
+    }
     default:
       return textNode(decode((token as Tokens.Text).text));
   }
 }
-
-function parseUrl(address: string, base?: string): URL | undefined {
-  try {
-    return address ? new URL(address, base) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-const isWeb = (url?: URL): url is URL => /^https?:$/.test(url?.protocol ?? '');
 
 function link(
   { raw, href, title, text, tokens, autolink }: Tokens.Link,
@@ -96,18 +92,12 @@ function link(
     return autolink ? textNode(restore(raw)) : children;
   const foreign = isWeb(url) && url.origin !== parseUrl(context.baseUrl)?.origin;
   const newTab = foreign ? { target: '_blank', rel: 'noopener noreferrer' } : {};
-  return element('a', { href: url.href, title: title && decode(title), ...newTab }, children);
+  const attributes = { href: url.href, title: title && decode(title), ...newTab };
+  // A press on a button inside a link would follow the link too, so the link goes after it.
+  return hasImageButton(children)
+    ? [...children, textNode(' '), element('a', attributes, [textNode(shownUrl(url))])]
+    : element('a', attributes, children);
 }
 
 const textOf = (vnodes: VNode[]): string =>
   vnodes.map((vnode) => vnode.text ?? vnode.attributes.alt ?? textOf(vnode.children)).join('');
-
-function image({ href, title, tokens }: Tokens.Image, context: InlineContext): VNode {
-  const url = parseUrl(decode(href), context.baseUrl);
-  const alt = textOf(toNodes(tokens, context));
-  const allowed =
-    isWeb(url) && context.imageOrigins.some((origin) => parseUrl(origin)?.origin === url.origin);
-  return allowed
-    ? element('img', { alt, title: title && decode(title), src: url.href })
-    : textNode(alt || (isWeb(url) ? url.href : ''));
-}

@@ -1,5 +1,5 @@
 import { Lexer, Tokenizer, type Links, type Token, type TokensList } from 'marked';
-import { MAX_COLUMNS, MAX_DEPTH } from './limits.js';
+import { MAX_COLUMNS, MAX_DEFINITION, MAX_DEPTH } from './limits.js';
 
 /** A table of link definitions in which every label exists, with an empty address. */
 const ANY_LABEL = new Proxy<Links>({}, { get: () => ({ href: '' }) });
@@ -36,7 +36,8 @@ class ChatTokenizer extends Tokenizer {
   /** A definition needs something like a URL, or `[Status]: Shipped` would be one, and vanish. */
   override def(source: string) {
     const definition = super.def(source);
-    return definition && /^([a-z]+:|[./#?])|\w\.[a-z]{2}/i.test(definition.href) ? definition : undefined;
+    if (!definition || definition.raw.length > MAX_DEFINITION) return undefined;
+    return /^([a-z]+:|[./#?])|\w\.[a-z]{2}/i.test(definition.href) ? definition : undefined;
   }
 
   override list(source: string) {

@@ -4,10 +4,12 @@ import type { MarkdownOptions } from './contract.js';
 import { loadEntities, needsEntities } from './entities.js';
 import { removeFinishedBlocks } from './finished-blocks.js';
 import { appendInGroup, dropEmptyGroups } from './groups.js';
+import { hasImageButton } from './image.js';
 import { closeOpenMarks, withoutAmbiguousLine } from './incomplete.js';
 import { inlineNodes, type InlineContext } from './inline.js';
-import { MAX_OPEN, MAX_SEGMENT, MAX_SPACES } from './limits.js';
+import { MAX_ELEMENTS, MAX_OPEN, MAX_SEGMENT, MAX_SPACES } from './limits.js';
 import { maskLiterals } from './literals.js';
+import { countElements, plainBlock } from './plain-text.js';
 import { patch, type VNode } from './tree.js';
 
 /** The fewest characters between two checkpoints. */
@@ -25,7 +27,10 @@ export class Renderer {
   /** The source of the blocks that were still open at that checkpoint. */
   private source = '';
   private open: VNode[] = [];
-  /** Blocks that a later link definition or the table of entities may change, by their element. */
+  private finishedElements = 0;
+  /** Whether the text after that checkpoint is drawn as it is, not as Markdown. */
+  private isPlain: boolean;
+  /** Blocks that a later link definition, the table of entities or an image's button may change, by their element. */
   private readonly revisable = new Map<VNode['node'], VNode>();
   private readonly context: InlineContext;
   private entities?: Promise<void>;
@@ -35,27 +40,37 @@ export class Renderer {
     options: MarkdownOptions,
     private readonly onEntitiesLoaded: () => void,
   ) {
-    this.context = { ...options, links: Object.create(null) as Links, streaming: true };
+    this.context = {
+      ...options,
+      links: Object.create(null) as Links,
+      streaming: true,
+      requestedImages: new Set(),
+    };
+    this.isPlain = !!options.plain;
     container.replaceChildren();
   }
 
   /** Draws up to the next checkpoint. Returns false if the text does not reach it yet. */
   advance(text: string): boolean {
-    const earliest = this.offset + Math.max(MIN_STEP, this.source.length >> 1);
-    const ahead = text.slice(earliest, earliest + MAX_SEGMENT);
-    const step = ahead.indexOf('\n') + 1 || (ahead.length === MAX_SEGMENT ? MAX_SEGMENT - 1 : 0);
-    if (!step) return false;
+    const end = nextCheckpoint(text, this.offset + Math.max(MIN_STEP, this.source.length >> 1));
+    if (!end) return false;
 
-    this.source = this.read(text, earliest + step);
-    this.offset = earliest + step;
-    const links = this.draw(this.source, true);
-    let remainder = removeFinishedBlocks(this.source, this.open);
-    if ((remainder?.source ?? this.source).length > MAX_OPEN)
+    const source = this.read(text, end);
+    let links = this.draw(source, true);
+    let remainder = this.isPlain ? undefined : removeFinishedBlocks(source, this.open);
+    const isFull = this.isPlain || this.finishedElements + countElements(this.open) > MAX_ELEMENTS;
+    if (isFull || (remainder?.source ?? source).length > MAX_OPEN) {
+      // Every open block ends here, so marks that were closed on trust show as they were written.
+      links = this.draw(source, false);
       remainder = { source: '', open: [], finished: this.open, links: {} };
+    }
+    this.offset = end;
+    this.isPlain = isFull;
+    this.source = remainder?.source ?? source;
     if (remainder) {
       this.define(links, remainder.links);
-      this.source = remainder.source;
       this.open = remainder.open;
+      this.finishedElements += countElements(remainder.finished);
       highlightAll(remainder.finished);
     }
     return true;
@@ -82,6 +97,19 @@ export class Renderer {
     }
   }
 
+  /** Replaces an image's button with the image, which takes over the focus. */
+  loadImage(button: HTMLButtonElement): void {
+    const url = button.value;
+    this.context.requestedImages.add(url);
+    for (let parent = button.parentElement; parent; parent = parent.parentElement) {
+      const block = this.revisable.get(parent);
+      if (!block) continue;
+      this.redraw(block);
+      [...parent.querySelectorAll('img')].find(({ src }) => src === url)?.focus({ preventScroll: true });
+      return;
+    }
+  }
+
   private redraw(block: VNode): void {
     const before = block.children;
     block.children = inlineNodes(block.lexedText!, block.checked, this.context);
@@ -102,7 +130,7 @@ export class Renderer {
   }
 
   private draw(source: string, unfinished: boolean): Links {
-    const { blocks, links } = lexBlocks(source);
+    const { blocks, links } = this.isPlain ? { blocks: [plainBlock(source)], links: {} } : lexBlocks(source);
     const growing = unfinished && !source.endsWith('\n\n') ? lastLeaf(blocks) : undefined;
     if (growing) growing.isGrowing = true;
     patch(this.container, this.open, blocks, {
@@ -133,9 +161,19 @@ export class Renderer {
     if (awaitsEntities && !this.entities) {
       this.entities = loadEntities().then(this.onEntitiesLoaded, () => (this.entities = undefined));
     }
-    if (awaitsEntities || MAY_BE_REFERENCE.test(text)) this.revisable.set(block.node, block);
+    if (awaitsEntities || MAY_BE_REFERENCE.test(text) || hasImageButton(block.children))
+      this.revisable.set(block.node, block);
     else this.revisable.delete(block.node);
   }
+}
+
+/** The end of the first line that reaches `earliest`. A very long line is cut after a space, or else anywhere. */
+function nextCheckpoint(text: string, earliest: number): number | undefined {
+  const ahead = text.slice(earliest, earliest + MAX_SEGMENT);
+  const lineEnd = ahead.indexOf('\n') + 1;
+  if (lineEnd) return earliest + lineEnd;
+  if (ahead.length < MAX_SEGMENT) return undefined;
+  return earliest + (ahead.lastIndexOf(' ') + 1 || ahead.replace(/[\ud800-\udbff]$/, '').length);
 }
 
 function textToLex({ text, isGrowing }: VNode): string {

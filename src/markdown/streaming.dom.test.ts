@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ChatLexer } from './lexer.js';
-import { MAX_COLUMNS, MAX_DEPTH, MAX_SEGMENT } from './limits.js';
+import { MAX_COLUMNS, MAX_DEFINITION, MAX_DEPTH, MAX_ELEMENTS, MAX_SEGMENT } from './limits.js';
 import { documents, noise } from './test-documents.js';
 import { draw, html, stream } from './test-support.js';
 
@@ -141,6 +141,41 @@ describe('past the limits, Markdown shows as text', () => {
     const table = (columns) => `${'|a'.repeat(columns)}\n${'|-'.repeat(columns)}`;
     expect(draw(table(MAX_COLUMNS)).querySelectorAll('th')).toHaveLength(MAX_COLUMNS);
     expect(draw(table(MAX_COLUMNS + 1)).textContent).toBe(table(MAX_COLUMNS + 1).replace('\n', ''));
+  });
+
+  const WIDE = `${'|h'.repeat(MAX_COLUMNS)}\n${'|-'.repeat(MAX_COLUMNS)}\n`;
+
+  test('a short row of a wide table ends in one cell that spans the rest', () => {
+    const rows = [...draw(WIDE + 'a\n'.repeat(2000)).querySelectorAll('tbody tr')];
+    expect(rows).toHaveLength(2000);
+    expect([...rows[0].cells].map((cell) => cell.colSpan)).toEqual([1, 1, 98]);
+  });
+
+  test.each([
+    ['short rows', WIDE, 'x\n'],
+    ['full rows', WIDE, `${'|x'.repeat(MAX_COLUMNS)}\n`],
+    ['list items', '', '- x\n'],
+    ['line breaks', '', 'x\n'],
+    ['emphasis', '', '*x* '],
+    ['code blocks', '', '```\nx\n```\n'],
+    ['references that are defined later', '', '[x] '],
+  ])('the elements of %s are limited, and every word is still there', (_, start, unit) => {
+    const text = `${start}${unit.repeat(200_000 / unit.length)}\n\n[x]: /a\n\n**The end**`;
+    const container = draw(text);
+    expect(container.querySelectorAll('*').length).toBeLessThan(MAX_ELEMENTS * 1.2);
+    expect(container.textContent.split('x')).toHaveLength(text.split('x').length);
+    expect(container.textContent.endsWith('**The end**')).toBe(true);
+  });
+
+  test('plain text starts at the same place however the text arrives', () => {
+    const text = '- **a** [b](/c) 😀\n'.repeat(6000);
+    expect(html(stream(text, [700, 13]))).toBe(html(draw(text)));
+  });
+
+  test('a long link definition', () => {
+    const text = (length) => `[a]\n\n[a]: /${'b'.repeat(length)}`;
+    expect(draw(text(MAX_DEFINITION - 10)).querySelectorAll('a')).toHaveLength(1);
+    expect(draw(text(MAX_DEFINITION)).textContent).toBe(text(MAX_DEFINITION).replace('\n\n', ''));
   });
 
   test('an endless paragraph is cut between sentences, never inside emphasis or a character', () => {

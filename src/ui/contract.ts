@@ -20,6 +20,8 @@ export interface Appearance {
   strings?: Record<string, string>;
   heading?: string;
   greeting?: string;
+  /** The site's instructions, which are never shown. An image that they name is trusted. */
+  instructions?: string;
   suggestions: string[];
   imageOrigins: string[];
   /** By tool name. */

@@ -88,7 +88,6 @@ export const logStyles = css`
     border-inline-start: 2px solid var(--_border);
     color: var(--_muted);
     font-size: 0.9em;
-    white-space: pre-wrap;
   }
   [part='earlier'] {
     display: block;

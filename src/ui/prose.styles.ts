@@ -65,6 +65,29 @@ export const proseStyles = css`
     max-width: 100%;
     border-radius: 8px;
   }
+  .prose .load-image {
+    max-width: 100%;
+    margin: 0.15em 0;
+    padding: 0.45em 0.8em;
+    border: 1px solid var(--_border);
+    border-radius: calc(var(--_radius) * 0.5);
+    text-align: start;
+  }
+  .prose .load-image:hover {
+    border-color: var(--_link);
+    background: var(--_surface);
+  }
+  .load-image strong {
+    margin-inline-end: 0.2em;
+    color: var(--_link);
+  }
+  .load-image small {
+    display: block;
+    color: var(--_muted);
+  }
+  .plain {
+    white-space: pre-wrap;
+  }
   .prose blockquote {
     padding-inline-start: 0.9em;
     border-inline-start: 3px solid var(--_border);

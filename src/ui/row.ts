@@ -10,6 +10,7 @@ import { edit } from './edit.js';
 import { launcherLabel } from './launcher.js';
 import { loadAttachments, loadCalls, loadCode, loadVoice } from './loaders.js';
 import { partsView } from './parts/index.js';
+import { imageNeedsConsent } from './trusted-images.js';
 
 const EDIT = 'm4 20 1-5L16 4l4 4L9 19zm9-13 4 4';
 const AGAIN = 'M20 12a8 8 0 1 1-3-6.2L20 9m0-5v5h-5';
@@ -27,10 +28,11 @@ export function createRow(ui: Ui) {
   const row = element('row');
   const prose = element('prose');
   let markdown: MarkdownView | undefined;
+  let thoughts: { element: HTMLElement; view: MarkdownView } | undefined;
+  let texts = ui.t;
   let message: Message | undefined;
   let calls: ToolCall[] = [];
   let isLast = false;
-  let showReasoning = false;
 
   prose.part.add('message', 'assistant');
   prose.dir = 'auto';
@@ -38,6 +40,11 @@ export function createRow(ui: Ui) {
 
   const onCodeBlock = (wrapper: HTMLElement) =>
     inBackground(loadCode, (code) => code.enhanceCode(ui, wrapper));
+
+  const imageConsent = {
+    isNeeded: (url: string) => imageNeedsConsent(ui, message!.id, url),
+    label: () => ui.t.loadImage,
+  };
 
   const readAloud = () => withModule(ui, loadVoice, (voice) => voice.toggleReading(ui, prose));
 
@@ -59,7 +66,9 @@ export function createRow(ui: Ui) {
   }
 
   function toggleReasoning() {
-    showReasoning = !showReasoning;
+    const box = Object.assign(element('thoughts'), { dir: 'auto' });
+    const options = { baseUrl: ui.state.pageUrl, imageOrigins: [], plain: true };
+    thoughts = thoughts ? undefined : { element: box, view: createMarkdown(box, options) };
     paint();
   }
 
@@ -67,11 +76,12 @@ export function createRow(ui: Ui) {
     const { t } = ui;
     const { content, reasoning, unfinished } = reply;
     const note = unfinished === 'stopped' ? t.stopped : unfinished === 'failed' && content && t.incomplete;
+    thoughts?.view.update(reasoning ?? '', unfinished === 'streaming');
     return [
       reasoning
-        ? html`<button class="fold" part="reasoning" aria-expanded=${showReasoning} @click=${toggleReasoning}>${t.reasoning}${icon(DOWN)}</button>`
+        ? html`<button class="fold" part="reasoning" aria-expanded=${!!thoughts} @click=${toggleReasoning}>${t.reasoning}${icon(DOWN)}</button>`
         : nothing,
-      reasoning && showReasoning ? html`<p class="thoughts" dir="auto">${reasoning}</p>` : nothing,
+      thoughts?.element ?? nothing,
       content
         ? html`<span class="unseen">${ui.state.heading || launcherLabel(ui.state)}:</span>${prose}`
         : nothing,
@@ -89,6 +99,8 @@ export function createRow(ui: Ui) {
   }
 
   function paint() {
+    if (texts.loadImage !== ui.t.loadImage) markdown?.refresh();
+    texts = ui.t;
     prose.classList.toggle('long', message!.content.length > 1500);
     row.className = `row ${message!.role}`;
     render(message!.role === 'user' ? userView(message!) : assistantView(message!), row);
@@ -114,7 +126,7 @@ export function createRow(ui: Ui) {
         const { pageUrl, imageOrigins } = ui.state;
         // A relative link means the page that the reply was written on.
         const baseUrl = next.page ? new URL(pageUrl).origin + next.page.path : pageUrl;
-        markdown ??= createMarkdown(prose, { baseUrl, imageOrigins, onCodeBlock });
+        markdown ??= createMarkdown(prose, { baseUrl, imageOrigins, imageConsent, onCodeBlock });
         markdown.update(next.content, streaming);
       }
       const isOnlyText = next.reasoning === previous?.reasoning && next.parts === previous?.parts;

@@ -99,15 +99,44 @@ test('a double click approves once', async () => {
   expect(await sent()).toEqual([['approve', waiting.id, false]]);
 });
 
-test('a huge result stays out of the DOM until its raw data is opened', async () => {
-  const result = JSON.stringify({ rows: Array.from({ length: 50_000 }, (_, n) => ({ id: n, name: 'row' })) });
-  const { part } = await open(withCalls('streaming', call('list', 'done', { result })));
+test('a huge result shows as a summary, and its raw data as a start that can be copied whole', async () => {
+  const result = JSON.stringify({
+    rows: Array.from({ length: 200_000 }, (_, n) => ({ id: n, name: 'row' })),
+  });
+  const { page, part } = await open(withCalls('streaming', call('list', 'done', { result })), {
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
   const size = async () => (await part('tool-call').textContent()).length;
   expect(await size()).toBeLessThan(100);
   await part('tool-call').getByRole('button').click();
   expect(await size()).toBeLessThan(1000);
   await part('raw').click();
-  expect(await size()).toBeGreaterThan(result.length);
+  expect(await size()).toBeLessThan(102_000);
+  expect(await part('tool-call').textContent()).toContain(result.slice(0, 99_000));
+  await part('tool-call').getByText('Only the start is shown').getByRole('button', { name: 'Copy' }).click();
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(async () => (await copied()) === `list({})\n\n${result}`).toBe(true);
+});
+
+test.each([
+  ['a long key', JSON.stringify({ ['\u200B'.repeat(100_000)]: 1 }), 'U+200B'],
+  ['deep nesting', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, '[[[['],
+  ['a quote that never closes', `"${'word '.repeat(100_000)}`, '"word word'],
+  ['null', 'null', 'null'],
+])('the summary of a result with %s is short', async (_, result, start) => {
+  const { part } = await open(withCalls('streaming', call('list', 'done', { result })));
+  await part('tool-call').getByRole('button').click();
+  const text = await part('tool-call').textContent();
+  expect(text).toContain(start);
+  expect(text.length).toBeLessThan(2000);
+});
+
+test('an approval with very many values shows them all as JSON, with invisible characters escaped', async () => {
+  const input = { list: Array.from({ length: 20_000 }, (_, n) => n), to: 'a\u202Eb\u{E0041}' };
+  const { part } = await open(withCalls('awaiting-approval', asking(input)));
+  const json = await part('tool-call').locator('pre').textContent();
+  expect(JSON.parse(json)).toEqual(input);
+  expect(json).toContain(String.raw`a\u202eb\udb40\udc41`);
 });
 
 test('a renderer draws a finished call once, a string stays text, and one that throws leaves the standard card', async () => {

@@ -4,11 +4,12 @@ import { statusOf } from '../../agent/outcomes.js';
 import type { Ui } from '../context.js';
 import type { Renderer } from '../contract.js';
 import { ALERT, DOWN, element, icon, textButton } from '../controls.js';
+import { copyButton } from '../copy.js';
 import { partsView } from '../parts/index.js';
 import { enCalls } from '../texts/en-calls.js';
 import { fill } from '../texts/index.js';
 import { titleOf, titleView } from './title.js';
-import { parse, parseForShow, valueView } from './values.js';
+import { argumentsView, jsonOrText, rawView, resultView } from './values.js';
 
 /** A finished call gets no tick: all that is known is that the tool answered. */
 export const BOLT = 'M13 3 5 14h6l-1 7 8-11h-6z';
@@ -43,14 +44,18 @@ export function createCard(ui: Ui) {
     paint();
   };
 
+  const rawText = () =>
+    `${call.tool?.name ?? call.name}(${call.arguments})${isSettled(call) && call.result ? `\n\n${call.result}` : ''}`;
+  const copy = copyButton(ui, rawText, paint);
+
   function detailsView(t: typeof enCalls) {
     const { input } = call;
     const result = isSettled(call) && call.result;
     return html`<div class="details">
-      ${input && Object.keys(input).length ? valueView(input, t, true) : nothing}
-      ${result ? html`<p class="note">${t.result}</p>${valueView(parseForShow(result), t, false)}` : nothing}
+      ${input && Object.keys(input).length ? argumentsView(input, t) : nothing}
+      ${result ? html`<p class="note">${t.result}</p>${resultView(result, t)}` : nothing}
       <button class="fold" part="raw" aria-expanded=${raw} @click=${toggle(() => (raw = !raw))}>${t.raw}${icon(DOWN)}</button>
-      ${raw ? html`<pre dir="ltr" tabindex="0">${call.tool?.name ?? call.name}(${call.arguments})${result ? `\n\n${result}` : ''}</pre>` : nothing}
+      ${raw ? rawView(rawText(), t.rawCut, copy()) : nothing}
     </div>`;
   }
 
@@ -78,7 +83,7 @@ export function createCard(ui: Ui) {
             <div class="details">
               ${call.reason === 'untrusted' ? nothing : html`<p class="why">${t[`ask.${call.reason}`]}</p>`}
               ${call.afterUntrusted || call.reason === 'untrusted' ? html`<p class="caution">${icon(ALERT)}${t['ask.untrusted']}</p>` : nothing}
-              ${input && Object.keys(input).length ? valueView(input, t, true) : nothing}
+              ${input && Object.keys(input).length ? argumentsView(input, t) : nothing}
               <div class="choices">
                 ${textButton('approve', t.approve, approve(false))}
                 ${textButton('deny', t.deny, () => dispatch({ type: 'deny', callId: id }))}
@@ -113,7 +118,7 @@ export function createCard(ui: Ui) {
       try {
         if (isSettled(call))
           custom = renderer?.({
-            result: parse(call.result),
+            result: jsonOrText(call.result),
             input: call.input ?? {},
             origin: call.tool!.origin,
           });

@@ -25,6 +25,7 @@ export const enCalls = {
   steps: '{count} steps',
   result: 'Result',
   raw: 'Raw data',
+  rawCut: 'Only the start is shown. Copy to get all of it.',
   yes: 'Yes',
   no: 'No',
 };

@@ -17,6 +17,7 @@ export const en = {
   raise: 'Show the chat',
   earlier: 'Earlier messages',
   latest: 'Jump to latest',
+  loadImage: 'Load image',
   copy: 'Copy',
   copied: 'Copied',
   copyFailed: 'The browser did not allow copying.',
