@@ -24,11 +24,43 @@ const form = (attributes) => `
 sites[0].pages['/auto'] = page(POLYFILL + form('toolautosubmit'));
 sites[0].pages['/manual'] = page(POLYFILL + form(''));
 sites[0].pages['/no-script'] = form('toolautosubmit').replace(/<script>.*/s, '');
+sites[0].pages['/sandboxed'] = () =>
+  new Response(sites[0].pages['/no-script'], {
+    headers: {
+      'content-type': 'text/html',
+      'content-security-policy': 'sandbox allow-same-origin allow-forms',
+    },
+  });
 
 const UNTOUCHED = 'note=&count=&day=&city=Oslo&extras=bag';
 
 describe.each(ENGINES)('$name', (engine) => {
   const open = useDocuments(engine);
+
+  const sandbox = 'allow-same-origin allow-forms';
+  test.each([
+    ['its attribute', '/no-script', { sandbox }],
+    ['its attribute, and hidden', '/no-script', { sandbox, hidden: '' }],
+    [
+      'its attribute, with srcdoc',
+      '/bare',
+      { sandbox: 'allow-same-origin', srcdoc: sites[0].pages['/no-script'] },
+    ],
+    ['a frame around it', '/bare', { sandbox, srcdoc: '<iframe src="/no-script"></iframe>' }],
+    ['a header', '/sandboxed', {}],
+  ])('a form is no tool in a frame that may not run scripts, by %s', async (_, path, attributes) => {
+    const top = await open();
+    const frame = await top.addFrame(A + path, attributes);
+    // The browser goes by the sandbox that the document was loaded with.
+    await top.run((name) => iframes[name].removeAttribute('sandbox'), frame.name);
+    await top.addFrame(`${A}/bare`, {
+      sandbox: `${sandbox} allow-scripts`,
+      hidden: '',
+      srcdoc: '<form toolname=trusted tooldescription=d></form>',
+    });
+    await expect.poll(() => top.names()).toContain('trusted');
+    expect(await top.names()).toEqual(['trusted']);
+  });
 
   describe('a form with toolautosubmit', () => {
     const run = async (script, ...args) => (await open(`${A}/auto`)).run(script, ...args);

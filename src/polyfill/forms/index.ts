@@ -15,6 +15,12 @@ const shadowRootsIn = (root: ParentNode): ShadowRoot[] =>
 /** A frame that an ancestor's script serves can navigate away. Its window then shows no prototype. */
 const hasLeftOrigin = ({ view }: Host) => !Object.getPrototypeOf(view);
 
+/**
+ * A frame that may not run scripts holds content that its site does not trust, such as a mail or a comment. The
+ * browser is asked, since a sandbox can also come from a header or from a frame further up.
+ */
+const runsScripts = ({ lent, view }: Host) => !lent || view.matchMedia('(scripting: enabled)').matches;
+
 /** Keeps a tool registered for each `<form toolname tooldescription>` of a document. */
 export default function attachForms(host: Host): SyncForms | undefined {
   if (hasLeftOrigin(host)) return undefined;
@@ -59,7 +65,7 @@ export default function attachForms(host: Host): SyncForms | undefined {
   }
 
   function sync(deep?: boolean) {
-    if (hasLeftOrigin(host)) return;
+    if (hasLeftOrigin(host) || !runsScripts(host)) return;
     const { document } = host.view;
     if (deep) shadowRoots = shadowRootsIn(document).filter((root) => root.querySelector(FORMS));
     for (const root of shadowRoots) {
