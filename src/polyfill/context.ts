@@ -3,8 +3,11 @@ import type { Handle, Host, View } from './host.js';
 const HINTS = ['consequentialHint', 'debugging', 'readOnlyHint', 'untrustedContentHint'] as const;
 const TRUSTWORTHY = /^(https:|wss:|file:|\w+:\/\/((.+\.)?localhost\.?|127[.\d]+|\[::1\])(:\d+)?$)/;
 
-function fail(name: string, message: string): never {
-  throw new DOMException(message, name);
+/** Read now, since Chromium gives a removed frame no constructor that it has not used before. */
+const Exception = DOMException;
+
+export function fail(name: string, message: string): never {
+  throw new Exception(message, name);
 }
 
 function invalid(what: string): never {
@@ -18,10 +21,19 @@ const toJson = (value: unknown, what: string) => (isObject(value) && JSON.string
 function secureOrigins(urls: Iterable<string> = []) {
   if (!isObject(urls)) invalid('origins');
   return [...urls].map((url) => {
-    // The base gives anything that is no absolute URL an opaque origin.
-    const { origin } = new URL(url, 'x:/');
-    return TRUSTWORTHY.test(origin) ? origin : fail('SecurityError', `Insecure origin ${url}`);
+    try {
+      const { origin } = new URL(url);
+      if (TRUSTWORTHY.test(origin)) return origin;
+    } catch {
+      // What is not a URL gets the same error.
+    }
+    return fail('SecurityError', `Invalid origin ${url}`);
   });
+}
+
+/** A removed frame runs no timers and loads no chunks, so this must be checked before anything is awaited. */
+function requireAttached(view: Window) {
+  if (view.closed) fail('InvalidStateError', 'Invalid frame');
 }
 
 /** Keeps and runs the tools of one document. */
@@ -40,14 +52,13 @@ export const registry = (host: Host, view: View, context: EventTarget) =>
       [...host.tools.values()].map(({ json }) => ({
         ...JSON.parse(json),
         origin: view.origin,
-        source: view,
         window: view,
       })),
 
-    async call({ name, origin, source, window = source }, input, signal) {
+    async call({ name, origin, window }, input, signal) {
       signal.throwIfAborted();
       const tool = window === view && origin === view.origin && host.tools.get(name);
-      if (!tool) fail('UnknownError', 'Tool not found');
+      if (!tool) fail('NotFoundError', 'Tool not found');
       const result = tool.run(view.JSON.parse(input), signal);
       signal.addEventListener('abort', () => host.emit('toolcancel', name));
       host.emit('toolactivated', name);
@@ -55,12 +66,15 @@ export const registry = (host: Host, view: View, context: EventTarget) =>
     },
 
     async settle(work, signal) {
+      let failure = 'Tool failed';
       try {
         const value = await work();
+        // From here on the tool has done its work, and the caller must be able to tell.
+        failure = 'Tool failed to serialize its result';
         return String(isObject(value) ? JSON.stringify(value) : value) || 'Operation succeeded';
       } catch (error) {
         if (!signal.aborted) console.error(error);
-        fail('UnknownError', 'Tool failed');
+        fail('UnknownError', failure);
       }
     },
   }) satisfies Partial<Host>;
@@ -68,6 +82,7 @@ export const registry = (host: Host, view: View, context: EventTarget) =>
 /** The public methods of `document.modelContext`. */
 export const methods = (host: Host) => ({
   async registerTool(tool: WebMCP.ModelContextTool, options?: WebMCP.ModelContextRegisterToolOptions) {
+    requireAttached(host.view);
     const { name, description, title = '', inputSchema, outputSchema, annotations, execute } = tool;
     const signal = options?.signal;
     const key = String(name);
@@ -84,7 +99,8 @@ export const methods = (host: Host) => ({
     host.tools.set(key, {
       json: JSON.stringify({
         name: key,
-        title: String(title),
+        // Half an emoji is replaced, as in any `USVString`.
+        title: String(title).replace(/\p{Cs}/gu, '\ufffd'),
         description: String(description),
         inputSchema,
         outputSchema,
@@ -103,28 +119,44 @@ export const methods = (host: Host) => ({
   },
 
   async getTools(options?: WebMCP.ModelContextGetToolOptions) {
+    requireAttached(host.view);
     const fromOrigins = secureOrigins(options?.fromOrigins);
     const tools = await ((await host.refresh(true)) ?? host).list(fromOrigins);
+    // Pages drop `window` from a handle to clone it or post it, and a second window would spoil that.
+    for (const tool of tools)
+      Object.defineProperty(tool, 'source', { value: tool.window, enumerable: false });
     return tools.sort((a, b) => (a.name < b.name ? -1 : 1));
   },
 
-  executeTool: (tool: Handle, input: unknown = {}, options?: WebMCP.ModelContextExecuteToolOptions) =>
+  executeTool: (
+    tool: Handle & { source?: Window },
+    input: unknown = {},
+    options?: WebMCP.ModelContextExecuteToolOptions,
+  ) =>
     new Promise((resolve, reject) => {
+      requireAttached(host.view);
       const json = toJson(input, 'input');
       const signal = options?.signal;
-      if (!tool.origin) invalid('tool');
+      const handle = { name: tool.name, origin: tool.origin, window: tool.source ?? tool.window };
+      if (!handle.origin || !handle.window) invalid('tool');
+      requireAttached(handle.window);
       signal?.throwIfAborted();
 
       // The tool gets a signal of its own: it never sees the caller's reason, nor an abort after it has ended.
       const controller = new AbortController();
+      let timer: number | undefined;
       const cancel = () => {
         reject(signal?.reason);
-        controller.abort();
+        // As in native WebMCP, the tool hears of it a task after the caller, and so has started by then.
+        timer = window.setTimeout(() => controller.abort());
       };
       signal?.addEventListener('abort', cancel);
       Promise.resolve(host.frames)
-        .then((frames) => (frames ?? host).call(tool, json, controller.signal))
-        .finally(() => signal?.removeEventListener('abort', cancel))
+        .then((frames) => (frames ?? host).call(handle, json, controller.signal))
+        .finally(() => {
+          clearTimeout(timer);
+          signal?.removeEventListener('abort', cancel);
+        })
         .then(resolve, reject);
     }),
 });

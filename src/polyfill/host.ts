@@ -4,10 +4,10 @@ export type View = Window & typeof globalThis;
 /** What a listing says of a tool, apart from where it lives. */
 export type Definition = Omit<WebMCP.ModelContextTool, 'execute'>;
 
-export type ListedTool = Definition & { origin: string; source: Window; window?: Window };
+export type ListedTool = Definition & { origin: string; window: Window };
 
 /** What identifies a tool in a call. */
-export type Handle = Pick<ListedTool, 'name' | 'origin' | 'source' | 'window'>;
+export type Handle = Pick<ListedTool, 'name' | 'origin' | 'window'>;
 
 /** `null` means that a form navigated. */
 export type Result = string | null;
@@ -50,6 +50,7 @@ export interface Host {
   /** Reports that a tool of this document came or went. */
   changed: (exposedTo: string[]) => void;
   list: () => ListedTool[];
+  /** Rejects with `NotFoundError` only if the tool did not run. */
   call: (tool: Handle, input: string, signal: AbortSignal) => Promise<Result>;
   /** Runs page code, and turns its value or exception into what native WebMCP reports. */
   settle: (work: () => unknown, signal: AbortSignal) => Promise<string>;

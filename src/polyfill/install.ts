@@ -1,4 +1,4 @@
-import { methods, registry } from './context.js';
+import { fail, methods, registry } from './context.js';
 import type { Host, HostedContext, View } from './host.js';
 
 /** Looking for forms reads the whole document, so a page that keeps changing is read only this often. */
@@ -28,6 +28,15 @@ export function install(view: View) {
       context[`on${type}`] = null;
       context.addEventListener(type, (event) => context[`on${type}`]?.(event));
     }
+  }
+
+  // Until the forms part replaces these, no submit comes from an agent.
+  const { prototype } = view.SubmitEvent;
+  if (!('agentInvoked' in prototype)) {
+    Object.assign(prototype, {
+      agentInvoked: false,
+      respondWith: () => fail('InvalidStateError', 'Invalid event'),
+    });
   }
 
   let frameCount = 0;
@@ -72,10 +81,16 @@ export function install(view: View) {
     }, SCAN_MS);
   }).observe(view.document, { subtree: true, childList: true, attributeFilter: ['toolname'] });
 
-  view.addEventListener('message', async (event) => {
-    if (view === window && typeof event.data === 'string' && event.data.startsWith('{"webmcp-chat"')) {
-      (await (host.frames ?? host.refresh(false, true)))?.receive(event);
-    }
-  });
+  // What polyfills tell each other is kept from the page's listeners. Chromium calls those of a window in the
+  // order they were added, and other browsers call capturing ones first.
+  view.addEventListener(
+    'message',
+    async (event) => {
+      if (typeof event.data !== 'string' || !event.data.startsWith('{"webmcp-chat"')) return;
+      event.stopImmediatePropagation();
+      if (!host.lent) (await (host.frames ?? host.refresh(false, true)))?.receive(event);
+    },
+    true,
+  );
   void refresh();
 }

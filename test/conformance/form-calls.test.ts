@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../support/engines.js';
-import { A, page, POLYFILL, sites, useDocuments } from './harness.js';
+import { A, notFound, page, POLYFILL, sites, useDocuments } from './harness.js';
 
 const form = (attributes) => `
   <form toolname=order tooldescription="Places an order" action=/bare ${attributes}>
@@ -60,6 +60,15 @@ describe.each(ENGINES)('$name', (engine) => {
     });
     await expect.poll(() => top.names()).toContain('trusted');
     expect(await top.names()).toEqual(['trusted']);
+  });
+
+  test('adding or removing toolautosubmit is a toolchange', async () => {
+    const top = await open(`${A}/manual`);
+    await top.run(() => tool('order').then(() => logEvents('toolchange')));
+    for (const count of [2, 4]) {
+      await top.run(() => form.toggleAttribute('toolautosubmit'));
+      await expect.poll(top.log).toHaveLength(count);
+    }
   });
 
   describe('a form with toolautosubmit', () => {
@@ -153,6 +162,26 @@ describe.each(ENGINES)('$name', (engine) => {
         'UnknownError: respondWith promise was rejected',
         expect.stringMatching(/^UnknownError: .*without also calling respondWith\(\)/),
       ]);
+    });
+
+    test('says so when the answer cannot be serialized', async () => {
+      const error = await run(() => {
+        form.onsubmit = (event) => (event.preventDefault(), event.respondWith(Promise.resolve({ id: 1n })));
+        return order();
+      });
+      expect(error).toMatch(/^UnknownError: .*serialize/);
+    });
+
+    test.each([
+      ['leaves the page', () => form.remove()],
+      ['loses its name', () => form.removeAttribute('toolname')],
+    ])('is not found, and not filled, once it %s', async (_, change) => {
+      const seen = await run(`async () => {
+        const handle = await tool('order');
+        (${String(change)})();
+        return [await outcome(execute(handle, { note: 'hi' })), values(), log];
+      }`);
+      expect(seen).toEqual([notFound(engine), UNTOUCHED, []]);
     });
 
     test('respondWith needs an agent, preventDefault and a running dispatch', async () => {

@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../support/engines.js';
-import { A, B, C, page, sites, useDocuments } from './harness.js';
+import { A, B, C, notFound, page, POLYFILL, sites, useDocuments } from './harness.js';
 
 const allow = 'tools';
 
 sites[0].pages['/no-script'] = page(`<script>register({ name: 'inline' })</script>`);
+
+const LISTENER = `<script>addEventListener('message', ({ data }) => data.control || log.push(data), true)</script>`;
+for (const site of sites) site.pages['/listening'] = page(POLYFILL + LISTENER);
 
 describe.each(ENGINES)('$name', (engine) => {
   const open = useDocuments(engine);
@@ -81,7 +84,7 @@ describe.each(ENGINES)('$name', (engine) => {
       async (B) => outcome(execute({ ...(await tool('shared', [B])), name: 'endless' })),
       B,
     );
-    expect([result, await child.log()]).toEqual(['rejects UnknownError', []]);
+    expect([result, await child.log()]).toEqual([notFound(engine), []]);
   });
 
   test("a frame in a shadow tree uses its parent's tools and those of a later sibling", async () => {
@@ -140,14 +143,7 @@ describe.each(ENGINES)('$name', (engine) => {
     const top = await open();
     const child = await top.addFrame(B, { allow });
     await top.register('host', [B, C]);
-    await top.run(
-      ({ name, C }) =>
-        new Promise((resolve) => {
-          iframes[name].onload = () => resolve(true);
-          iframes[name].contentWindow.location = C;
-        }),
-      { name: child.name, C },
-    );
+    await top.navigate(child, C);
     await expect.poll(() => child.run((A) => outcome(names([A])), A)).toBe('rejects NotAllowedError');
   });
 
@@ -178,6 +174,65 @@ describe.each(ENGINES)('$name', (engine) => {
       await startEndless(child, origin, top, A);
       expect(await child.run(() => (controller.abort('mine'), call))).toBe('rejects mine');
       await expect.poll(top.log).toEqual(cancelled);
+    });
+
+    test('a call that is aborted at once still starts there', async () => {
+      const [top, child] = await openPair();
+      await child.run((A) => (logEvents('toolcancel'), registerEndless({ exposedTo: [A] })), A);
+      expect(await top.run(async (origin) => executeAndAbort(await tool('endless', [origin])), origin)).toBe(
+        'rejects mine',
+      );
+      await expect.poll(child.log).toEqual(cancelled);
+    });
+
+    test('a handle is not found once its tool is unregistered, or its frame has a new page', async () => {
+      const [top, child] = await openPair();
+      await child.run((A) => {
+        window.registration = new AbortController();
+        return register({ name: 'brief' }, { exposedTo: [A], signal: registration.signal });
+      }, A);
+      await top.run(async (origin) => void (window.handle = await tool('brief', [origin])), origin);
+      const call = () => top.run(() => outcome(execute(handle)));
+      await child.run(() => registration.abort());
+      expect(await call()).toEqual(notFound(engine));
+      await top.navigate(child, `${origin}/?next`);
+      expect(await call()).toEqual(notFound(engine));
+    });
+
+    test('removing the owner in the tick of the call ends the call', async () => {
+      const [top, child] = await openPair();
+      await child.run((A) => registerEndless({ exposedTo: [A] }), A);
+      const result = await top.run(
+        async (origin, name) => {
+          const call = execute(await tool('endless', [origin]));
+          iframes[name].remove();
+          return outcome(call);
+        },
+        origin,
+        child.name,
+      );
+      expect(result).toBe('rejects UnknownError');
+    });
+
+    test.skipIf(engine.native)('the reason for a lost result crosses over', async () => {
+      const [top, child] = await openPair();
+      await child.run((A) => register({ name: 'big', execute: () => ({ id: 1n }) }, { exposedTo: [A] }), A);
+      const error = await top.run(
+        async (origin) => execute(await tool('big', [origin])).catch(String),
+        origin,
+      );
+      expect(error).toMatch(/^UnknownError: .*serialize/);
+    });
+
+    test("the pages' own message listeners hear only the pages' own messages", async () => {
+      const top = await open(`${A}/listening`);
+      const child = await top.addFrame(`${origin}/listening`, { allow });
+      await top.register('outer', [origin]);
+      await child.register('inner', [A]);
+      expect([await top.call('inner', origin), await child.call('outer', A)]).toEqual(['inner', 'outer']);
+      await child.run(() => top.postMessage('ours', '*'));
+      await expect.poll(top.log).toEqual(['ours']);
+      expect(await child.log()).toEqual([]);
     });
 
     test('removing the caller cancels its call', async () => {
@@ -221,6 +276,26 @@ describe.each(ENGINES)('$name', (engine) => {
       expect(await top.call('leave', origin)).toBe('leaving');
       await expect.poll(() => top.names(origin)).toEqual([]);
     });
+  });
+
+  test.each([
+    ['its own copy', '/'],
+    ['no script', '/bare'],
+  ])('in a removed frame with %s, every method rejects', async (_, path) => {
+    const top = await open();
+    await top.register('outer');
+    const child = await top.addFrame(A + path);
+    const outcomes = await top.run(async (name) => {
+      const handle = await tool('outer');
+      const context = iframes[name].contentDocument.modelContext;
+      iframes[name].remove();
+      const late = { name: 'late', description: 'A tool', execute() {} };
+      const calls = [context.getTools(), context.registerTool(late), context.executeTool(handle)];
+      return Promise.all(
+        calls.map((call) => new Promise((resolve) => call.then(resolve, (error) => resolve(error.name)))),
+      );
+    }, child.name);
+    expect(outcomes).toEqual(Array(3).fill('InvalidStateError'));
   });
 
   test('frames that know nothing of WebMCP are no obstacle', async () => {

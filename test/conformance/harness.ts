@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import type { Engine, EngineBrowser, EnginePage } from '../support/engines.js';
 import { startSite } from '../support/site.js';
 
@@ -21,6 +21,10 @@ export const B = sites[1].origin.replace('127.0.0.1', 'localhost');
 export const C = sites[2].origin;
 
 let serial = 0;
+
+/** How a call to a tool that is not there ends. The specification asks for `NotFoundError`, which Chromium 156 lacks. */
+export const notFound = ({ native }: Engine) =>
+  native ? expect.stringMatching(/^rejects (Unknown|NotFound)Error$/) : 'rejects NotFoundError';
 
 /** A document in the frame tree. The functions that it runs can use the globals of page-helpers.js. */
 export class Doc {
@@ -58,6 +62,17 @@ export class Doc {
     return new Doc(this.page, name);
   }
 
+  /** Leaves the `src` attribute as it is, and resolves when the new page has loaded. */
+  navigate = (frame: Doc, url: string) =>
+    this.run(
+      (name, url) =>
+        new Promise((resolve) => {
+          iframes[name].onload = () => resolve(true);
+          iframes[name].contentWindow.location = url;
+        }),
+      frame.name,
+      url,
+    );
   remove = (frame: Doc) => this.run((name) => iframes[name].remove(), frame.name);
   register = (name: string, exposedTo: string[] = []) =>
     this.run((name, exposedTo) => register({ name }, { exposedTo }), name, exposedTo);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../support/engines.js';
-import { A, useDocuments } from './harness.js';
+import { A, notFound, useDocuments } from './harness.js';
 
 describe.each(ENGINES)('$name', (engine) => {
   const open = useDocuments(engine);
@@ -44,6 +44,34 @@ describe.each(ENGINES)('$name', (engine) => {
     ]);
   });
 
+  test('a handle is plain data apart from its window, and a copy of it works', async () => {
+    const [clone, result, withoutWindow] = await run(async () => {
+      await register({ name: 'plain', title: 'Half \ud83c, whole \ud83c\udfd5' });
+      const handle = await tool('plain');
+      const { window: _, ...rest } = handle;
+      return [structuredClone(rest), await execute({ ...handle }), await outcome(execute(rest))];
+    });
+    expect(clone).toEqual({ name: 'plain', title: 'Half \ufffd, whole 🏕', description: 'A tool', origin: A });
+    expect([result, withoutWindow]).toEqual(['plain', 'rejects TypeError']);
+  });
+
+  test.skipIf(engine.native)('a handle also names its window as `source`', async () => {
+    const seen = await run(async () => {
+      await register({ name: 'a' });
+      const { name, origin, source } = await tool('a');
+      return [source === window, await execute({ name, origin, source })];
+    });
+    expect(seen).toEqual([true, 'a']);
+  });
+
+  test('submit events are not from an agent on a page without form tools', async () => {
+    const seen = await run(async () => {
+      const event = new SubmitEvent('submit');
+      return [event.agentInvoked, await outcome((async () => event.respondWith('answer'))())];
+    });
+    expect(seen).toEqual([false, 'rejects InvalidStateError']);
+  });
+
   test('refuses a bad registration, and keeps nothing of it', async () => {
     const { outcomes, left } = await run(async () => {
       const circular = {};
@@ -85,7 +113,18 @@ describe.each(ENGINES)('$name', (engine) => {
 
   test('origin lists take trustworthy origins only', async () => {
     const good = [' https://Example.com/path ', 'http://a.localhost:1', 'http://127.0.0.2', 'http://[::1]:3'];
-    const bad = ['*', '/', 'example.com', 'http://example.com', 'http://localhost.example.com', 'data:,', ''];
+    const bad = [
+      '*',
+      '/',
+      'example.com',
+      'http://example.com',
+      'http://localhost.example.com',
+      'data:,',
+      '',
+      'https://example.com:port',
+      'https://[',
+      'https://\ud800.com',
+    ];
     const outcomes = await (
       await open()
     ).run(
@@ -146,11 +185,29 @@ describe.each(ENGINES)('$name', (engine) => {
 
   test('a thrown error reaches the caller without its message', async () => {
     const error = await run(async () => {
-      await register({ name: 'broken', execute: () => Promise.reject(new Error('secret')) });
+      await register({
+        name: 'broken',
+        execute: () => Promise.reject(new DOMException('secret', 'NotFoundError')),
+      });
       return execute(await tool('broken')).catch(String);
     });
     expect(error).toMatch(/^UnknownError: /);
-    expect(error).not.toContain('secret');
+    expect(error).not.toMatch(/secret|serialize/);
+  });
+
+  test('a result that JSON cannot hold rejects, and the polyfill says why', async () => {
+    const errors = await run(() => {
+      const circular = {};
+      circular.self = circular;
+      return Promise.all(
+        [{ id: 1n }, circular].map(async (value, i) => {
+          await register({ name: `t${i}`, execute: () => value });
+          return execute(await tool(`t${i}`)).catch(String);
+        }),
+      );
+    });
+    const expected = expect.stringMatching(engine.native ? /^UnknownError: / : /^UnknownError: .*serialize/);
+    expect(errors).toEqual([expected, expected]);
   });
 
   test('a handle runs what has its name now, and unregistering leaves a running call alone', async () => {
@@ -167,16 +224,10 @@ describe.each(ENGINES)('$name', (engine) => {
         await outcome(execute({ ...handle, origin: 'https://example.com' })),
       ];
     });
-    expect(results).toEqual([
-      'aborted: false',
-      [],
-      'rejects UnknownError',
-      'successor',
-      'rejects UnknownError',
-    ]);
+    expect(results).toEqual(['aborted: false', [], notFound(engine), 'successor', notFound(engine)]);
   });
 
-  test('aborting a call rejects with the reason, and tells the tool and the page', async () => {
+  test('aborting a call rejects with the reason, and then tells the tool and the page', async () => {
     const top = await open();
     const outcomes = await top.run(async () => {
       await registerEndless();
@@ -187,9 +238,22 @@ describe.each(ENGINES)('$name', (engine) => {
       const call = outcome(execute(endless, {}, { signal: controller.signal }));
       await until(() => log.length === 2);
       controller.abort('mine');
-      return [early, await call];
+      return [early, await call, log.length];
     });
-    expect(outcomes).toEqual(['rejects early', 'rejects mine']);
+    expect(outcomes).toEqual(['rejects early', 'rejects mine', 2]);
+    await expect
+      .poll(top.log)
+      .toEqual(['started', 'toolactivated endless', 'aborted AbortError', 'toolcancel endless']);
+  });
+
+  test('a call that is aborted in the tick that made it still starts, and is then cancelled', async () => {
+    const top = await open();
+    const result = await top.run(async () => {
+      await registerEndless();
+      logEvents('toolactivated', 'toolcancel');
+      return executeAndAbort(await tool('endless'));
+    });
+    expect(result).toBe('rejects mine');
     await expect
       .poll(top.log)
       .toEqual(['started', 'toolactivated endless', 'aborted AbortError', 'toolcancel endless']);
@@ -203,6 +267,7 @@ describe.each(ENGINES)('$name', (engine) => {
       const controller = new AbortController();
       await execute(await tool('quick'), {}, { signal: controller.signal });
       controller.abort();
+      await new Promise((resolve) => setTimeout(resolve));
       await names();
       return [given.aborted, log];
     });

@@ -8,16 +8,21 @@ window.overheard = [];
 const replies = new Map();
 const frameWindows = new Map([[name, window]]);
 
-addEventListener('message', async (event) => {
-  const { control, id, script, outcome } = event.data;
-  if (!control) {
-    window.overheard.push(event.data);
-    if (window.deaf) event.stopImmediatePropagation();
-  }
-  if (control === 'here') frameWindows.set(id, event.source);
-  if (control === 'run') top.postMessage({ control: 'done', id, outcome: await runHere(script) }, '*');
-  if (control === 'done') replies.get(id)(outcome);
-});
+// It captures, to come before the polyfill's listener.
+addEventListener(
+  'message',
+  async (event) => {
+    const { control, id, script, outcome } = event.data;
+    if (!control) {
+      window.overheard.push(event.data);
+      if (window.deaf) event.stopImmediatePropagation();
+    }
+    if (control === 'here') frameWindows.set(id, event.source);
+    if (control === 'run') top.postMessage({ control: 'done', id, outcome: await runHere(script) }, '*');
+    if (control === 'done') replies.get(id)(outcome);
+  },
+  true,
+);
 if (top !== window) top.postMessage({ control: 'here', id: name }, '*');
 
 const runHere = (script) =>
@@ -56,6 +61,12 @@ Object.assign(window, {
     return found;
   },
   execute: (...args) => document.modelContext.executeTool(...args),
+  executeAndAbort(handle) {
+    const controller = new AbortController();
+    const call = window.execute(handle, {}, { signal: controller.signal });
+    controller.abort('mine');
+    return window.outcome(call);
+  },
   /** A tool that never returns, and logs its start and its abort. */
   registerEndless: (options) =>
     window.register(

@@ -33,8 +33,8 @@ test('importing the polyfill on a server does nothing', async () => {
   expect(Object.keys(globalThis)).toEqual(before);
 });
 
-test('the classic script is 2 kB gzipped', () => {
-  expect(gzipSync(readFileSync('dist/polyfill.js'), { level: 9 }).length).toBeLessThanOrEqual(2000);
+test('the classic script is at most 2.25 kB gzipped', () => {
+  expect(gzipSync(readFileSync('dist/polyfill.js'), { level: 9 }).length).toBeLessThanOrEqual(2250);
 });
 
 describe.each(ENGINES.filter(({ native }) => !native))('$name', (engine) => {

@@ -44,8 +44,9 @@ export class FormCall {
     if (!submitsItself) return submitButtonOf(form)?.focus();
 
     form.requestSubmit(submitButtonOf(form));
-    if (this.event) this.afterSubmit();
-    else this.fail(`Form validation failed: ${problemsOf(form)}`);
+    if (this.event) return this.afterSubmit();
+    const problems = problemsOf(form);
+    this.fail(problems ? `Form validation failed: ${problems}` : 'The browser did not let the form submit');
   }
 
   /** Reads what the page's listeners did with the submit event. */
@@ -60,10 +61,12 @@ export class FormCall {
       );
     }
     response
-      .then(async (value) =>
-        this.succeed(value === '' ? value : await this.host.settle(() => value, this.signal)),
+      .then(
+        async (value) =>
+          this.succeed(value === '' ? value : await this.host.settle(() => value, this.signal)),
+        () => this.fail('respondWith promise was rejected'),
       )
-      .catch(() => this.fail('respondWith promise was rejected'));
+      .catch((error: Error) => this.fail(error.message));
   }
 
   succeed(result: Result) {

@@ -21,10 +21,17 @@ const hasLeftOrigin = ({ view }: Host) => !Object.getPrototypeOf(view);
  */
 const runsScripts = ({ lent, view }: Host) => !lent || view.matchMedia('(scripting: enabled)').matches;
 
+/** A form as a tool. A change to any of this is a `toolchange`. */
+interface FormTool {
+  name: string;
+  json: string;
+  submitsItself: boolean;
+}
+
 /** Keeps a tool registered for each `<form toolname tooldescription>` of a document. */
 export default function attachForms(host: Host): SyncForms | undefined {
   if (hasLeftOrigin(host)) return undefined;
-  const registered = new Map<HTMLFormElement, { name: string; tool: Registration }>();
+  const registered = new Map<HTMLFormElement, FormTool & { tool: Registration }>();
   const calls = new WeakMap<EventTarget, FormCall>();
   const listenIn = watchSubmits(host.view, calls);
   listenIn(host.view);
@@ -40,20 +47,23 @@ export default function attachForms(host: Host): SyncForms | undefined {
     }, SYNC_MS);
   });
 
-  function register(form: HTMLFormElement, name: string, json: string) {
+  function register(form: HTMLFormElement, formTool: FormTool) {
+    const { name, json } = formTool;
     const tool: Registration = {
       json,
       exposedTo: [],
       run(input, signal) {
+        // The form may have stopped being this tool since it was last read.
+        sync();
+        if (registered.get(form)?.name !== name) throw new DOMException('Tool not found', 'NotFoundError');
         const call = new FormCall(host, form, signal);
         interrupt(form, 'Tool execution cancelled by a newer call');
         calls.set(form, call);
-        if (form.isConnected) void call.start(input);
-        else call.fail('Tool not found');
+        void call.start(input);
         return call.result;
       },
     };
-    registered.set(form, { name, tool });
+    registered.set(form, { ...formTool, tool });
     host.tools.set(name, tool);
     host.changed([]);
   }
@@ -76,30 +86,31 @@ export default function attachForms(host: Host): SyncForms | undefined {
       .flatMap((root) => [...root.querySelectorAll<HTMLFormElement>(FORMS)])
       .filter((form) => form.isConnected);
     const labels = readLabels(new Set(forms.map((form) => form.getRootNode() as ParentNode)));
-    const current = new Map<HTMLFormElement, { name: string; json: string }>();
+    const current = new Map<HTMLFormElement, FormTool>();
     for (const form of forms) {
       observer.observe(form, { subtree: true, attributes: true, characterData: true });
       const name = form.getAttribute('toolname')!;
       const description = form.getAttribute('tooldescription');
       if (description === null || !/^[\w.-]{1,128}$/.test(name)) continue;
-      const title = form.getAttribute('tooltitle') ?? '';
+      const title = form.getAttribute('tooltitle')?.replace(/\p{Cs}/gu, '\ufffd') ?? '';
       current.set(form, {
         name,
         json: JSON.stringify({ name, title, description, inputSchema: schemaOf(form, labels) }),
+        submitsItself: form.hasAttribute('toolautosubmit'),
       });
     }
 
-    for (const [form, { name, tool }] of registered) {
-      if (current.get(form)?.json === tool.json) continue;
+    for (const [form, { name, json, submitsItself, tool }] of registered) {
+      const now = current.get(form);
+      if (now?.json === json && now.submitsItself === submitsItself) continue;
       registered.delete(form);
       if (host.tools.get(name) === tool) host.tools.delete(name);
       host.changed([]);
       // Filling in one field often changes the choices of another, which is no reason to give the call up.
-      if (current.get(form)?.name !== name)
-        interrupt(form, 'Tool execution cancelled, since tool definition was updated');
+      if (now?.name !== name) interrupt(form, 'Tool execution cancelled, since tool definition was updated');
     }
-    for (const [form, { name, json }] of current) {
-      if (!registered.has(form) && !host.tools.has(name)) register(form, name, json);
+    for (const [form, formTool] of current) {
+      if (!registered.has(form) && !host.tools.has(formTool.name)) register(form, formTool);
     }
   }
 

@@ -5,6 +5,7 @@ import type { Peer } from './peer.js';
 import { Permissions } from './permissions.js';
 import { isSameOrigin, windowsAround } from './tree.js';
 
+/** The one error that says that the tool did not run. */
 const NO_TOOL = 'Tool not found';
 
 /** Uses the tools that other origins expose to this document, and serves those that it exposes to them. */
@@ -31,7 +32,7 @@ export class CrossOrigin implements Listener {
           (tool): tool is Definition =>
             typeof tool?.name === 'string' && typeof tool.description === 'string',
         )
-        .map((tool) => ({ ...tool, origin: peer.origin, source, window: source }));
+        .map((tool) => ({ ...tool, origin: peer.origin, window: source }));
     });
     return (await Promise.all(lists)).flat();
   }
@@ -39,13 +40,13 @@ export class CrossOrigin implements Listener {
   async call(target: Window, tool: Handle, input: string, signal: AbortSignal): Promise<Result> {
     const peer = this.channel.peers.get(target);
     if (peer?.origin !== tool.origin || !(await this.#mayShare(peer))) {
-      throw new DOMException(NO_TOOL, 'UnknownError');
+      throw new DOMException(NO_TOOL, 'NotFoundError');
     }
     signal.throwIfAborted();
     const reply = await peer.ask({ type: 'call', name: tool.name, input }, signal);
     const { result, error = 'The frame of the tool went away or stopped answering' } = Object(reply);
     if (typeof result === 'string' || result === null) return result;
-    throw new DOMException(error, 'UnknownError');
+    throw new DOMException(error, error === NO_TOOL ? 'NotFoundError' : 'UnknownError');
   }
 
   announce(exposedTo: string[]) {
@@ -94,7 +95,7 @@ export class CrossOrigin implements Listener {
       }
       if (!/^[{[]/.test(input)) return { error: 'Failed to parse input arguments' };
       return {
-        result: await this.host.call({ name, origin, source: this.host.view }, input, controller.signal),
+        result: await this.host.call({ name, origin, window: this.host.view }, input, controller.signal),
       };
     } catch (error) {
       return { error: (error as Error).message };

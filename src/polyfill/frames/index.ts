@@ -59,9 +59,9 @@ export default function attachFrames(host: Host): Frames | undefined {
 
     async call(tool, input, signal) {
       await check();
-      const target = tool.window ?? tool.source;
-      if (!target || target === view) return host.call(tool, input, signal);
-      if (target.closed) throw new DOMException('Target frame is detached.', 'InvalidStateError');
+      const target = tool.window;
+      if (target === view) return host.call(tool, input, signal);
+      if (target.closed) throw new DOMException('The frame of the tool went away', 'UnknownError');
       const other = target.top === view.top && hostOf(target);
       return other ? callIn(other, view, tool, input, signal) : crossOrigin.call(target, tool, input, signal);
     },

@@ -69,7 +69,9 @@ function explain({ tool, form }: Entry, submission: Submission, error: unknown):
       message: 'The form changed as it was filled in. It waits on the page for the visitor to submit it.',
     };
   }
-  if (/serialize/i.test(message)) return { type: 'lost', cause: 'The tool ran, but its result is not JSON.' };
+  // A form that gets here was not submitted, and its error may quote an argument.
+  if (!form && /serialize/i.test(message))
+    return { type: 'lost', cause: 'The tool ran, but its result is not JSON.' };
   // Older runtimes reject a call whose tool unregistered itself, though it ran. It may be back by now.
   return tool.hintsDropped && !form && !/invocation failed/i.test(message) ? { type: 'lost' } : undefined;
 }
