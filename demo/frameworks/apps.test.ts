@@ -72,6 +72,20 @@ describe.each(RUNTIMES)('%s', (runtime) => {
       expect(await page.locator('main > * li').first().textContent()).toBe('tent: packed');
     });
   });
+
+  test('a form with React’s controlled inputs submits what the model filled in', async () => {
+    const booking = { guest: 'Ada', nights: '2', ground: 'gravel', dog: true, news: false };
+    const { origins, model } = await start(call('book_pitch', booking), 'Booked.');
+    const page = await browser.newPage();
+    await page.goto(`${origins.shop}/react`);
+    await page.getByLabel('Book a pitch').check();
+    await page.locator('webmcp-chat').evaluate((chat) => void (chat.approval = 'consequential'));
+    await ask(page, 'Book for me');
+    await expect.poll(() => page.locator('[name=guest]').inputValue()).toBe('Ada');
+    await page.getByRole('button', { name: 'Book', exact: true }).click();
+    await page.locator('[part~=assistant]', { hasText: 'Booked.' }).waitFor();
+    expect(results(model)).toEqual([booking]);
+  });
 });
 
 test('the Vue app renders on the server, with the element in its HTML', async () => {

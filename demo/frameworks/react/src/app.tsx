@@ -1,10 +1,12 @@
 import { useState } from 'react';
 import { useWebMCP } from 'use-webmcp-tool';
+import { BookingForm } from './booking-form';
 import { PackingList } from './packing-list';
 
 export function App() {
   const [shown, setShown] = useState(true);
   const [editable, setEditable] = useState(true);
+  const [booking, setBooking] = useState(false);
   const [status, setStatus] = useState('idle');
   const context = () => `The list is ${shown ? 'shown' : 'hidden'}.`;
 
@@ -26,6 +28,10 @@ export function App() {
         pack
       </label>
       {shown && <PackingList editable={editable} />}
+      <label>
+        <input type="checkbox" checked={booking} onChange={() => setBooking(!booking)} /> Book a pitch
+      </label>
+      {booking && <BookingForm />}
       <output>Assistant: {status}</output>
       <webmcp-chat
         endpoint="/api/chat"

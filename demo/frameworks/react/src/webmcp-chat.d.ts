@@ -12,3 +12,11 @@ declare module 'react' {
     }
   }
 }
+
+declare global {
+  /** For a form that is a tool. */
+  interface SubmitEvent {
+    readonly agentInvoked: boolean;
+    respondWith(response: Promise<unknown>): void;
+  }
+}
