@@ -6,9 +6,14 @@ import { agentSettings } from './chat/agent-config.js';
 import { factsOf } from './chat/page-facts.js';
 import { toolSources } from './chat/tool-sources.js';
 import { readSettings, type Given, type NamesWith } from './element/settings.js';
+import { runInPage, type PageCall } from './sources/builtin/index.js';
+import { pageDocument } from './sources/page/frames.js';
 import { PageTools } from './sources/page/page-tools.js';
 
-export interface CreateAgentOptions extends Pick<Given, NamesWith<{ owner: 'agent' }> | 'context'> {
+export interface CreateAgentOptions extends Pick<
+  Given,
+  NamesWith<{ owner: 'agent' }> | 'context' | 'builtinTools'
+> {
   /** Where tools come from, and the page if there is one. The default is `document.modelContext`. */
   source?: ToolSource & Page;
   store?: Store;
@@ -24,8 +29,10 @@ export function createAgent(options: CreateAgentOptions): Agent {
     throw new Error('createAgent needs a document, or a tool source as "source".');
   const config = () => readSettings(options);
   const source = options.source ?? new PageTools({ fromOrigins: () => options.fromOrigins });
+  const callPage = (call: PageCall) =>
+    runInPage({ document: pageDocument(), route: () => false }, config().builtinTools, call);
   return new Agent({
-    sources: source instanceof PageTools ? toolSources(source, config) : [source],
+    sources: source instanceof PageTools ? toolSources(source, config, callPage) : [source],
     page: source,
     settings: agentSettings(config, () => factsOf(page, page?.documentElement.lang, options.context)),
     store: options.store,

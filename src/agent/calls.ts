@@ -3,7 +3,7 @@ import { executeCall, outcomeOf, unavailable } from './execution.js';
 import { errorOutcome } from './outcomes.js';
 import { prepareCall } from './preparation.js';
 import type { Run } from './run.js';
-import type { Toolbox } from './source.js';
+import type { Execution, Toolbox } from './source.js';
 import { listTools } from './toolbox.js';
 import { changeCalls, lastCalls } from './transitions.js';
 
@@ -12,20 +12,37 @@ export async function runCalls(run: Run): Promise<void> {
   const openCalls = () => lastCalls(run.conversation()).filter((call) => !isSettled(call));
   const [first] = openCalls();
   if (run.signal.aborted || !first) return;
-  // Only a form that navigated is still running when a page takes over.
-  if (first.state === 'running')
-    return set(run, first, outcomeOf(first, (await run.page.pageResult?.()) ?? { type: 'lost' }));
+  if (first.state === 'running') return set(run, first, outcomeOf(first, await resultOnArrival(run, first)));
 
   const toolbox = await listTools(run, first.tool?.key);
   run.signal.throwIfAborted();
   const open = openCalls();
   const firstAlone = open.findIndex(({ name }) => {
     const tool = toolbox.tools.get(name);
-    return !tool?.readOnly || !!tool.page;
+    return !tool?.readOnly || !!tool.page || !!tool.navigates;
   });
   const batch = firstAlone < 0 ? open : open.slice(0, firstAlone || 1);
   await Promise.all(batch.map((call) => runCall(run, call, toolbox)));
 }
+
+/** Only a link or a form that navigated is still running when a page takes over. */
+async function resultOnArrival(run: Run, call: ToolCall): Promise<Execution> {
+  const ofForm = call.openedLink ? undefined : await run.page.pageResult?.();
+  if (!call.openedLink && !(ofForm?.type === 'result' && ofForm.withPage)) return ofForm ?? { type: 'lost' };
+  const toolbox = await listTools(run);
+  if (ofForm) return withPage(run, toolbox, ofForm);
+  const tool = toolbox.tools.get(call.name);
+  // The new page may not have the tool, which says nothing against the link.
+  const execution: Execution = tool?.navigates
+    ? await toolbox.sourceOf(tool).execute(tool, call.input!, run.signal)
+    : { type: 'result', text: 'Opened.', failed: false, withPage: true };
+  return withPage(run, toolbox, execution);
+}
+
+const withPage = async (run: Run, toolbox: Toolbox, execution: Execution) =>
+  execution.type === 'result' && execution.withPage
+    ? (await import('./page-view.js')).addPage(run, toolbox, execution)
+    : execution;
 
 function set(run: Run, { id }: ToolCall, next: CallState & Partial<CallDetails>) {
   run.update((conversation) => changeCalls(conversation, (call) => call.id === id && next));
@@ -50,8 +67,9 @@ async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void
   }
   if (tool.page) return openPage(run, call, tool.page);
 
-  set(run, call, { state: 'running' });
-  const saveError = tool.readOnly ? undefined : await run.saved();
+  set(run, call, { state: 'running', ...(tool.navigates && { navigating: true, openedLink: true }) });
+  if (tool.navigates) expectPageLoad(run);
+  const saveError = tool.readOnly && !tool.navigates ? undefined : await run.saved();
   run.signal.throwIfAborted();
   if (saveError) {
     // With no record that it started, the call could be run again after a reload.
@@ -59,14 +77,25 @@ async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void
     throw saveError;
   }
   if (isSettled(current())) return;
-  await executeCall(run, current(), tool, toolbox.sourceOf(tool), (next) => set(run, call, next));
+  const source = toolbox.sourceOf(tool);
+  const execute = async (signal: AbortSignal, setDraft: (isDraft: boolean) => void) => {
+    const running = tool.navigates
+      ? source.depart!(tool, call.input!, !!call.approved)
+      : source.execute(tool, call.input!, signal, setDraft);
+    return withPage(run, toolbox, await running);
+  };
+  await executeCall(run, current(), tool, execute, (next) => set(run, call, next));
+}
+
+/** This page load is progress, and does not count towards a reload loop. */
+function expectPageLoad(run: Run) {
+  run.update((conversation) => ({ ...conversation, turn: { ...conversation.turn!, reloads: 0 } }));
 }
 
 /** Goes to the page that has the call's tool. The call stays queued, and is judged by the tool that is there. */
 async function openPage(run: Run, call: ToolCall, url: string) {
   set(run, call, { state: 'queued', approved: false, openedPage: true });
-  // This page load is progress, and does not count towards a reload loop.
-  run.update((conversation) => ({ ...conversation, turn: { ...conversation.turn!, reloads: 0 } }));
+  expectPageLoad(run);
   await run.saved();
   run.signal.throwIfAborted();
   await run.page.open?.(url);

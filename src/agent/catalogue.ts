@@ -13,12 +13,13 @@ const PAGE_SIZE = 8;
 /** After that, the offer stands while it holds this many of the best matches for a new message. */
 const BEST_MATCHES = 3;
 
-const siteTools = (tools: Map<string, Tool>) => [...tools.values()].filter((tool) => !tool.internal);
+const siteTools = (tools: Map<string, Tool>) =>
+  [...tools.values()].filter((tool) => !tool.internal && !tool.builtin);
 
 /** A source with a search of its own ranks its own tools. */
-async function searchTools({ sources }: Run, toolbox: Toolbox, query: string) {
+async function searchTools(toolbox: Toolbox, query: string) {
   const all = siteTools(toolbox.tools);
-  const own = sources.map(
+  const own = toolbox.sources.map(
     async (source) =>
       source.search?.(
         all.filter((tool) => toolbox.sourceOf(tool) === source),
@@ -49,12 +50,15 @@ export async function selectOffer(run: Run, toolbox: Toolbox): Promise<[string, 
   const current = offered.filter((key) => byKey.has(key));
   if (!current.length || messages.at(-1)?.role === 'user') {
     const asked = messages.findLast((message) => message.role === 'user')?.content ?? '';
-    const matches = await searchTools(run, toolbox, asked);
+    const matches = await searchTools(toolbox, asked);
     addToOffer(run, matches.slice(0, Math.max(USUAL_OFFER - current.length, BEST_MATCHES)));
     // Without a match, a sample still shows the model what kind of tools there are.
     if (!current.length && !matches.length) addToOffer(run, siteTools(tools).slice(0, PAGE_SIZE));
   }
-  return [FINDER.key, ...run.conversation().offered].map((key) => byKey.get(key)).filter((entry) => !!entry);
+  const builtins = [...tools.values()].filter((tool) => tool.builtin).map((tool) => tool.key);
+  return [...new Set([FINDER.key, ...builtins, ...run.conversation().offered])]
+    .map((key) => byKey.get(key))
+    .filter((entry) => !!entry);
 }
 
 export async function findTools(run: Run, toolbox: Toolbox, input: JsonObject): Promise<Execution> {
@@ -62,7 +66,7 @@ export async function findTools(run: Run, toolbox: Toolbox, input: JsonObject): 
   const { query, page } = input as { query: string; page: number };
   const all = siteTools(tools);
   const named = all.filter((tool) => tool.name === query.trim() || tool === tools.get(query.trim()));
-  const matches = query.trim() ? [...new Set([...named, ...(await searchTools(run, toolbox, query))])] : all;
+  const matches = query.trim() ? [...new Set([...named, ...(await searchTools(toolbox, query))])] : all;
   const found = matches.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   addToOffer(run, found);
   const names = new Map([...tools].map(([name, tool]) => [tool, name]));

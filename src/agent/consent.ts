@@ -34,6 +34,7 @@ export function questionFor(
   conversation: Conversation,
   settings: Settings,
   homeOrigins: string[],
+  sourceAsks?: ApprovalReason,
 ): Question | undefined {
   const standing = standingQuestion(tool, settings);
   // All of the conversation counts, since later replies may repeat what has left the model's context.
@@ -45,6 +46,7 @@ export function questionFor(
     ...(afterUntrusted && { afterUntrusted }),
   });
 
+  if (standing?.reason !== 'consequential' && sourceAsks) return once(sourceAsks);
   if (standing && !standing.canAlways) return once(standing.reason);
   if (!tool.readOnly && isRepeat(tool, input, conversation)) return once('repeat');
   if (afterUntrusted && canDoHarm(tool, input, homeOrigins)) return once('untrusted');
@@ -52,7 +54,8 @@ export function questionFor(
 }
 
 const canDoHarm = (tool: Tool, input: JsonObject, homeOrigins: string[]) =>
-  !tool.internal && (!tool.readOnly || tool.foreign || hasForeignUrl(input, homeOrigins));
+  !tool.internal &&
+  (!tool.readOnly || tool.foreign || (!tool.navigates && hasForeignUrl(input, homeOrigins)));
 
 function isRepeat(tool: Tool, input: JsonObject, { messages, turn }: Conversation): boolean {
   const wanted = canonical(input);

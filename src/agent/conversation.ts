@@ -45,6 +45,8 @@ export interface UserMessage extends MessageBase {
   attachments?: Attachment[];
   /** The date, the page and the site's `context()` at the time of sending. For the model only. */
   context?: string;
+  /** What the visitor was looking at, if the site lets the model read pages. For the model only. */
+  screen?: { text: string; untrusted: boolean };
 }
 
 /** One model request's reply. A call holds its own result, so the two can never be parted. */
@@ -93,7 +95,9 @@ export type ApprovalReason =
   /** The same call was made before and may have taken effect. */
   | 'repeat'
   /** The tool is on another page, and going there would lose what the visitor has typed on this one. */
-  | 'typed-input';
+  | 'typed-input'
+  /** The address is not a plain link of the site's own: it acts, strangers wrote it, or the model made it up. */
+  | 'address';
 
 export interface Question {
   reason: ApprovalReason;
@@ -153,6 +157,8 @@ export interface CallDetails {
   approved?: boolean;
   /** The tool was on another page, which has been opened for this call. */
   openedPage?: boolean;
+  /** The call is one that follows a link, and has started to. */
+  openedLink?: boolean;
 }
 
 export type ToolCall = CallDetails & CallState;

@@ -2,8 +2,9 @@ import type { CallState, Outcome, ToolCall } from './conversation.js';
 import { doubtful, errorOutcome } from './outcomes.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
-import type { Execution, ToolSource } from './source.js';
+import type { Execution } from './source.js';
 import type { Tool } from './tool.js';
+import { messageOf } from '../shared/values.js';
 
 const CLOCK_TICK = 250;
 
@@ -12,7 +13,7 @@ export async function executeCall(
   run: Run,
   call: ToolCall,
   tool: Tool,
-  source: ToolSource,
+  execute: (signal: AbortSignal, setDraft: (isDraft: boolean) => void) => Promise<Execution>,
   set: (next: CallState) => void,
 ): Promise<void> {
   const controller = new AbortController();
@@ -39,7 +40,10 @@ export async function executeCall(
   };
   try {
     const execution = await Promise.race([
-      source.execute(tool, call.input!, controller.signal, setDraft),
+      execute(controller.signal, setDraft).catch((error: unknown): Execution => ({
+        type: 'threw',
+        message: messageOf(error),
+      })),
       aborted,
     ]);
     if (execution?.type === 'navigating') {
@@ -58,7 +62,7 @@ export async function executeCall(
 
 export function outcomeOf({ name, tool }: Pick<ToolCall, 'name' | 'tool'>, execution: Execution): Outcome {
   if (execution.type === 'result') {
-    const { type: _type, text, failed, ...rest } = execution;
+    const { type: _type, withPage: _withPage, text, failed, ...rest } = execution;
     return { ...rest, state: failed ? 'failed' : 'done', result: text };
   }
   if (execution.type === 'threw')

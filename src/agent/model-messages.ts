@@ -34,6 +34,11 @@ const pageChange = ({ nextPage }: Message) =>
 function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
   const images: ContentPart[] = [];
   const texts = message.context ? [contextBlock(message.context)] : [];
+  if (message.screen) {
+    const { text, untrusted } = message.screen;
+    const shown = `On the visitor's screen:\n${isOld ? shorten(text, SHORTENED_LENGTH) : text}`;
+    texts.push(untrusted ? fence(shown, message) : contextBlock(shown));
+  }
   for (const file of message.attachments ?? []) {
     if (file.type === 'image' && !isOld) images.push({ type: 'image', url: file.url });
     const body = file.type === 'text' ? file.text : `An image${isOld ? ', no longer shown' : ''}.`;

@@ -20,7 +20,7 @@ export async function prepareCall(run: Run, call: ToolCall, toolbox: Toolbox): P
   const skip = !tool.readOnly && skipped(call, lastCalls(run.conversation()));
   const prepared =
     skip || (await (tool.page ? prepareVisit(run, call) : prepareRun(run, call, tool, toolbox)));
-  return { ...prepared, tool: recordOf(tool) };
+  return { tool: recordOf(tool), ...prepared };
 }
 
 function unknownTool(name: string, { tools }: Toolbox) {
@@ -58,9 +58,8 @@ async function prepareVisit(run: Run, call: ToolCall): Promise<Prepared> {
 async function prepareRun(run: Run, call: ToolCall, tool: Tool, toolbox: Toolbox): Promise<Prepared> {
   const written = parseArguments(call.arguments);
   if (written.issues.length) return invalidArguments(written.issues);
-  const { input, issues } =
-    (await toolbox.sourceOf(tool).validate?.(tool, written.input)) ??
-    validate(tool.inputSchema, written.input);
+  const checked = await toolbox.sourceOf(tool).validate?.(tool, written.input, run.conversation().messages);
+  const { input, issues } = checked ?? validate(tool.inputSchema, written.input);
   if (issues.length) return invalidArguments(issues);
 
   const question = questionFor(
@@ -69,6 +68,10 @@ async function prepareRun(run: Run, call: ToolCall, tool: Tool, toolbox: Toolbox
     run.conversation(),
     run.settings(),
     run.page.homeOrigins?.() ?? [],
+    checked?.ask,
   );
+  // A source asks about an input that may do more than the tool usually does, so the call counts as an action.
+  if (question && checked?.ask)
+    return { state: 'awaiting-approval', ...question, input, tool: { ...recordOf(tool), readOnly: false } };
   return question ? { state: 'awaiting-approval', ...question, input } : { state: 'queued', input };
 }

@@ -7,22 +7,30 @@ import { ProviderError, type FunctionDefinition } from './provider.js';
 import { streamReply } from './reply.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
+import type { Toolbox } from './source.js';
 import { listTools } from './toolbox.js';
 import { dropUnfinished, replaceMessage } from './transitions.js';
 
 const MAX_SHRINKS = 6;
 
 /** Writes the date and the page into a new message once, so that history is never rewritten. */
-async function addContext(run: Run, page: PageLocation | undefined) {
+async function addContext(run: Run, toolbox: Toolbox, page: PageLocation | undefined) {
   const { describePage, instructions = '' } = run.settings();
   run.update((current) => (current.instructions === undefined ? { ...current, instructions } : current));
   const message = run.conversation().messages.at(-1);
   if (message?.role !== 'user' || message.context !== undefined) return;
   const description = (await describePage?.()) ?? '';
+  const mayView = [...toolbox.tools.values()].some((tool) => tool.viewsPage);
+  const screen = mayView && (await (await import('./page-view.js')).screenFor(run, toolbox));
   run.update((conversation) => {
     const isChanged = instructions && instructions !== conversation.instructions;
     const change = isChanged ? `\nThe site's instructions now: ${instructions}` : '';
-    return replaceMessage(conversation, { ...message, page, context: description + change });
+    return replaceMessage(conversation, {
+      ...message,
+      page,
+      context: description + change,
+      ...(screen && { screen }),
+    });
   });
 }
 
@@ -53,7 +61,7 @@ export async function askModel(run: Run): Promise<void> {
   const toolbox = await listTools(run);
   const { tools } = toolbox;
   const page = await run.page.locate?.();
-  await addContext(run, page);
+  await addContext(run, toolbox, page);
   notePageChange(run, page);
   const offer = isLarge(tools)
     ? await (await import('./catalogue.js')).selectOffer(run, toolbox)

@@ -3,7 +3,7 @@ import type { AgentEvent } from './events.js';
 import type { FunctionNames } from './function-names.js';
 import type { Retry } from './provider.js';
 import type { Settings } from './settings.js';
-import type { Page, ToolSource } from './source.js';
+import type { LazySources, Page, ToolSource } from './source.js';
 
 export type Change = (conversation: Conversation) => Conversation;
 
@@ -14,7 +14,7 @@ export type Change = (conversation: Conversation) => Conversation;
 export interface Run {
   /** Aborted when the turn is stopped or the page is left. After that, `update` throws. */
   readonly signal: AbortSignal;
-  readonly sources: readonly ToolSource[];
+  readonly sources: readonly (ToolSource | LazySources)[];
   readonly page: Page;
   readonly names: FunctionNames;
   /** The controller of each running call, by its id. */

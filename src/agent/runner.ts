@@ -5,13 +5,13 @@ import { FunctionNames } from './function-names.js';
 import type { Retry } from './provider.js';
 import type { Change, Run } from './run.js';
 import type { Settings } from './settings.js';
-import type { Page, ToolSource } from './source.js';
+import type { Page } from './source.js';
 import type { Store } from './store.js';
 import { beginTurn, flushQueue, isActive, lastCalls } from './transitions.js';
 import { runTurn } from './turn.js';
 
 export interface AgentOptions {
-  sources: readonly ToolSource[];
+  sources: Run['sources'];
   page?: Page;
   settings: () => Settings;
   store?: Store;

@@ -1,10 +1,24 @@
 /** The ports through which the agent reaches tools and the visitor's page. */
-import type { JsonObject, PageLocation, Part, ToolRecord } from './conversation.js';
+import type { ApprovalReason, JsonObject, Message, PageLocation, Part, ToolRecord } from './conversation.js';
 import type { Issue, Tool } from './tool.js';
 
+export interface Result {
+  type: 'result';
+  text: string;
+  /** The text is the tool's own report of an error. */
+  failed: boolean;
+  /** Strangers may have written it. */
+  untrusted?: boolean;
+  parts?: Part[];
+  /** The call led to a page. If the site lets the model read pages, what that one says is added to the text. */
+  withPage?: boolean;
+}
+
+/** `screen` is what the visitor is looking at, and `arrival` the start of a page that has just opened. */
+export type PageView = 'screen' | 'arrival';
+
 export type Execution =
-  /** `failed`: the result is the tool's own report of an error. `untrusted`: strangers may have written it. */
-  | { type: 'result'; text: string; failed: boolean; untrusted?: boolean; parts?: Part[] }
+  | Result
   /** A form was submitted and this page is on its way out. */
   | { type: 'navigating' }
   | { type: 'threw'; message: string }
@@ -27,14 +41,29 @@ export interface ToolSource {
     signal: AbortSignal,
     setDraft?: (isDraft: boolean) => void,
   ): Promise<Execution>;
-  /** In place of the check against `inputSchema`. Gives the input to run with, and what is wrong with it. */
-  validate?(tool: Tool, input: JsonObject): Promise<{ input: JsonObject; issues: Issue[] }>;
+  /**
+   * In place of the check against `inputSchema`. Gives the input to run with, what is wrong with it, and any
+   * reason to ask the visitor about this input, which no setting waives.
+   */
+  validate?(
+    tool: Tool,
+    input: JsonObject,
+    messages: readonly Message[],
+  ): Promise<{ input: JsonObject; issues: Issue[]; ask?: ApprovalReason }>;
+  /** Runs a tool that `navigates`. If another page loads before this resolves, `execute` gives the result there. */
+  depart?(tool: Tool, input: JsonObject, isApproved: boolean): Promise<Execution>;
+  /** For a tool that `viewsPage`. */
+  viewPage?(view: PageView): Promise<Result>;
   /** In place of the keyword search. Gives those of its tools that match the query, best first. */
   search?(tools: readonly Tool[], query: string): Promise<Tool[]>;
 }
 
+/** Sources whose code loads on first use. It never rejects, and is called for each listing. */
+export type LazySources = () => Promise<ToolSource[]>;
+
 /** The tools of all sources at one moment. */
 export interface Toolbox {
+  sources: readonly ToolSource[];
   /** What the model may call, by function name. */
   tools: Map<string, Tool>;
   sourceOf(tool: Tool): ToolSource;

@@ -13,6 +13,12 @@ export interface Tool extends ToolRecord {
   page?: string;
   /** One of our own, which touches nothing outside the conversation and so never asks. */
   internal?: boolean;
+  /** One of our own. It is offered however many tools there are, unless the site has one of the same name. */
+  builtin?: boolean;
+  /** It opens a page, through its source's `depart`. Its source's `validate` judges the address. */
+  navigates?: boolean;
+  /** Its source's `viewPage` shows the model the page without a call. */
+  viewsPage?: boolean;
 }
 
 export interface Issue {

@@ -5,4 +5,6 @@ export const hasUntrustedResult = (call: ToolCall): boolean =>
   isSettled(call) && toolAnswered(call) && !!(call.untrusted || call.tool?.untrusted || call.tool?.foreign);
 
 export const holdsUntrusted = (message: Message): boolean =>
-  message.role === 'user' ? !!message.attachments?.length : callsOf(message).some(hasUntrustedResult);
+  message.role === 'user'
+    ? !!(message.attachments?.length || message.screen?.untrusted)
+    : callsOf(message).some(hasUntrustedResult);

@@ -1,6 +1,7 @@
 import type { Provider } from '../agent/provider.js';
 import type { Settings } from '../agent/settings.js';
 import { chatCompletions } from '../providers/chat-completions/index.js';
+import type { BuiltinName } from '../sources/builtin/names.js';
 import { describePage, type PageFacts } from './page-facts.js';
 
 export type RequestHeaders = HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
@@ -15,6 +16,7 @@ export interface AgentConfig extends Omit<Settings, 'describePage'> {
   context?: SiteContext;
   fromOrigins?: string | readonly string[];
   siteTools?: string;
+  builtinTools?: readonly BuiltinName[];
 }
 
 /** Returns a function that gives the agent's current settings. */

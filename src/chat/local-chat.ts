@@ -3,6 +3,7 @@ import { isVisible } from '../agent/settings.js';
 import type { Status } from '../agent/status.js';
 import { lastCalls } from '../agent/transitions.js';
 import { loadCalls } from '../agent/turn.js';
+import type { PageCall } from '../sources/builtin/index.js';
 import { pageDocument } from '../sources/page/frames.js';
 import { loadExecution, PageTools, type HostPage } from '../sources/page/page-tools.js';
 import { agentSettings, type AgentConfig } from './agent-config.js';
@@ -20,6 +21,7 @@ export interface Owner {
   config(): AgentConfig & { history: HistoryMode; user: string; lang: string };
   host?: HostPage & { facts(own: PageFacts): Promise<PageFacts> };
   open(url: string): unknown;
+  callPage(call: PageCall): Promise<unknown>;
   isRemoved(): boolean;
   /** Another element has taken the chat over. */
   release(): void;
@@ -64,9 +66,10 @@ export class LocalChat implements Backend {
       const own = await factsOf(pageDocument(), config().lang, config().context);
       return this.owner.host?.facts(own) ?? own;
     });
+    const sources = toolSources(this.source, config, (call) => this.owner.callPage(call));
     this.#binding = new HistoryBinding(
       prefix,
-      { sources: toolSources(this.source, config), page: this.source, settings: this.#settings },
+      { sources, page: this.source, settings: this.#settings },
       {
         onChange: () => this.owner.store.notify(),
         onTurnArrived: () => this.source.settling.notice('new-page'),

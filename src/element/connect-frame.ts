@@ -5,6 +5,7 @@ import type { FramePanelState, View } from '../ui/contract.js';
 import { mountFramePanel } from '../ui/frame-panel.js';
 import { launcherLabel } from '../ui/launcher.js';
 import { readTheme } from '../ui/tokens.js';
+import { callPage } from './call-page.js';
 import { followLink, openPage } from './follow-link.js';
 import { settingsForFrame } from './framed-settings.js';
 import { languageOf, type SettingsElement } from './properties.js';
@@ -49,6 +50,7 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
     close,
     lower,
     navigate: (url) => followLink(element, url, document),
+    callPage: (call) => callPage(element, document, call),
     open: (url) => openPage(element, url, document),
   }));
 

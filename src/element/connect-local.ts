@@ -3,6 +3,7 @@ import type { ChatStore } from '../chat/store.js';
 import { pageDocument } from '../sources/page/frames.js';
 import type { Appearance, PageActions, PanelState, View } from '../ui/contract.js';
 import { mountPanel } from '../ui/panel.js';
+import { callPage } from './call-page.js';
 import { followLink, openPage } from './follow-link.js';
 import { withHostSettings } from './framed-settings.js';
 import { readImageOrigins, readSuggestions } from './lists.js';
@@ -28,6 +29,7 @@ export async function connect(element: SettingsElement, store: ChatStore, connec
     config,
     host,
     open: (url) => (host ? host.remote.open(url) : openPage(element, url, pageDocument())),
+    callPage: (call) => (host ? host.remote.callPage(call) : callPage(element, pageDocument(), call)),
     isRemoved: () => signal.aborted || (element.hasUpdated && !element.isConnected),
     release: () => connection.abort(),
   };

@@ -148,6 +148,9 @@ export class WebMCPChat extends SettingsElement {
   protected override updated(): void {
     this.#store.sync();
     this.#loader.view?.update();
+    // Opening the chat clears what the visitor has selected, so that is watched from the start.
+    if (readSetting(this, 'builtinTools')?.includes('read'))
+      import('../sources/builtin/read/selection.js').catch(() => {});
   }
 
   protected override render(): unknown {

@@ -27,6 +27,8 @@ export function withHostSettings(own: Parsed, fromHost: JsonObject): Parsed {
     ...own,
     ...Object.fromEntries(taken.map(([name]) => [name, host[name]])),
     user: [own.user, host.user].filter(Boolean).join('\n'),
+    // The page is the host's, so only the host can open it to the model. The frame can narrow that.
+    builtinTools: host.builtinTools?.filter((name) => own.builtinTools?.includes(name) ?? true),
     // The host can ask for less to be stored, and never for more.
     history: host.history === 'none' ? 'none' : own.history,
   };

@@ -20,6 +20,20 @@ export const oneOf =
   (value: Choice, name: string): Choice | undefined =>
     trimmed(value) ? readKeyword(name, `${value}`, choices) : undefined;
 
+/** Some of `choices`, separated by spaces or commas. An attribute that is empty or `true` means all of them. */
+export const someOf =
+  <Choice extends string>(choices: readonly Choice[]) =>
+  (value: string | boolean | readonly string[], name: string): readonly Choice[] | undefined => {
+    const text = String(value).trim().toLowerCase();
+    if (!Array.isArray(value) && /^(true)?$/.test(text)) return choices;
+    if (!flag(text as never)) return undefined;
+    const words = text.split(/[\s,]+/);
+    for (const word of words)
+      if (word && !choices.includes(word as Choice))
+        warnOnce(`"${word}" in ${name} is not one of ${choices.join(', ')}.`);
+    return choices.filter((choice) => words.includes(choice));
+  };
+
 export function wholeNumber(value: number | string, name: string): number | undefined {
   const text = `${value}`.trim();
   // In a whole number, a separator before three digits can only group thousands.

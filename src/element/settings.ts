@@ -2,8 +2,9 @@ import { DEFAULTS } from '../agent/defaults.js';
 import type { ApprovalMode, ToolPolicy } from '../agent/settings.js';
 import type { Provider } from '../agent/provider.js';
 import type { RequestHeaders, SiteContext } from '../chat/agent-config.js';
+import { BUILTIN_NAMES } from '../sources/builtin/names.js';
 import type { Renderer } from '../ui/contract.js';
-import { asIs, flag, oneOf, trimmed, userId, wholeNumber } from './parsers.js';
+import { asIs, flag, oneOf, someOf, trimmed, userId, wholeNumber } from './parsers.js';
 
 export interface Setting {
   /** Called for any value but `null` and `undefined`. The type of its parameter is the property's type. */
@@ -31,6 +32,8 @@ export const SETTINGS = {
   fromOrigins: { parse: asIs<string | readonly string[]>, owner: 'agent' },
   /** The URL of a JSON list of the site's tools and the page that has each. */
   siteTools: { parse: trimmed, owner: 'agent' },
+  /** Any of `read`, `navigate`, `forms` and `ask`; all when empty. Without it, no page content is sent. */
+  builtinTools: { parse: someOf(BUILTIN_NAMES), owner: 'both' },
   /** `inline` has no launcher and fills the element's box. */
   mode: { parse: oneOf('inline', 'floating'), default: 'floating', owner: 'host', reflect: true },
   /** Whether the floating panel is open. */

@@ -14,7 +14,10 @@ const READY_TIMEOUT = 15_000;
 const isOwnPage = (url: string) => new URL(url).origin === origin && url.startsWith('http');
 
 /** What the element provides. */
-interface Embedder extends Pick<HostMethods, 'state' | 'facts' | 'close' | 'lower' | 'navigate' | 'open'> {
+interface Embedder extends Pick<
+  HostMethods,
+  'state' | 'facts' | 'close' | 'lower' | 'navigate' | 'open' | 'callPage'
+> {
   /** Nothing while no frame should be loaded. */
   src(): string | undefined;
   /** Puts an iframe on the page in place of the previous one, or only removes that. */
@@ -124,9 +127,9 @@ export class FramedChat implements Backend {
   }
 
   #methods(): HostMethods {
-    const { state, facts, close, lower, navigate, open } = this.#embedder;
+    const { state, facts, close, lower, navigate, open, callPage } = this.#embedder;
     return {
-      ...{ state, facts, close, lower },
+      ...{ state, facts, close, lower, callPage },
       route: () => {
         this.#store.sync();
         return digest(routeOf(document.URL));

@@ -4,6 +4,7 @@ import type { Command } from '../chat/commands.js';
 import type { PageFacts } from '../chat/page-facts.js';
 import type { ChatEvent, ChatState } from '../chat/state.js';
 import type { JsonObject } from '../shared/values.js';
+import type { PageCall } from '../sources/builtin/index.js';
 import type { Sign } from '../sources/page/settling.js';
 
 export interface HostState {
@@ -42,6 +43,8 @@ export interface HostMethods {
   patch: (patch: Patch) => void;
   /** The frame's page is unloading. */
   leaving: () => void;
+  /** Work for a built-in tool, which the host does only if its own `builtin-tools` names that tool. */
+  callPage: (call: PageCall) => Promise<unknown>;
   close: () => void;
   lower: (lowered: boolean) => void;
   /** Follows a link that the visitor clicked. */

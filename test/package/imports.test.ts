@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   polyfill: [],
   server: [],
   agent: [],
-  sources: ['agent'],
+  sources: ['agent', 'polyfill'],
   providers: ['agent'],
   storage: ['agent'],
   testing: ['agent'],

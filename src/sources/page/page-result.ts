@@ -45,7 +45,7 @@ export async function readPageResult(page: Document | undefined): Promise<Execut
   const untrusted = blocks.length > 0;
   return {
     ...readResult(JSON.stringify(blocks.length > 1 ? blocks : (blocks[0] ?? landing))),
-    ...(untrusted && { untrusted }),
+    ...(untrusted ? { untrusted } : { withPage: true }),
   };
 }
 

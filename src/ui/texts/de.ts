@@ -73,6 +73,8 @@ export default {
     'Der Assistent hat nicht vertrauenswürdige Inhalte gelesen, die dies ausgelöst haben könnten.',
   'ask.repeat': 'Dies wurde möglicherweise schon einmal ausgeführt.',
   'ask.typed-input': 'Dies öffnet eine andere Seite. Ihre Eingaben auf dieser Seite können verloren gehen.',
+  'ask.address':
+    'Dies ist kein gewöhnlicher Link dieser Website. Das Öffnen kann etwas ändern oder Daten senden.',
   notDone: 'Nicht ausgeführt',
   mayHaveHappened: 'Dies wurde möglicherweise ausgeführt. Prüfen Sie das vor einem neuen Versuch.',
   checkForm: 'Prüfen Sie das Formular auf der Seite und senden Sie es ab.',

@@ -72,6 +72,8 @@ export default {
   'ask.untrusted': 'L’assistant a lu un contenu non fiable, qui est peut-être à l’origine de cette action.',
   'ask.repeat': 'Cela a peut-être déjà été fait.',
   'ask.typed-input': 'Une autre page va s’ouvrir. Ce que vous avez saisi ici risque d’être perdu.',
+  'ask.address':
+    'Ce lien n’est pas un lien ordinaire de ce site. L’ouvrir peut modifier quelque chose ou envoyer des données.',
   notDone: 'Non effectué',
   mayHaveHappened: 'Cela a peut-être eu lieu. Vérifiez avant de réessayer.',
   checkForm: 'Vérifiez le formulaire sur la page et envoyez-le.',

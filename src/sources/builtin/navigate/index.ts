@@ -1,0 +1,98 @@
+/** `navigate`: the tool `open_link`. */
+import { callsOf, isSettled, type Message } from '../../../agent/conversation.js';
+import type { Execution, ToolSource } from '../../../agent/source.js';
+import { validate } from '../../../agent/validation/validate.js';
+import { hasTypedInput } from '../../page/typed-input.js';
+import { builtinTool, type BuiltinContext, type VisitorPage } from '../builtin.js';
+import { findDestination } from './destination.js';
+import { travel, whenDrawn, type Arrival } from './travel.js';
+
+/** What the visitor approves: the model's words, and the address that they were found to mean. */
+type Input = { link: string; url: string };
+
+export const inPage = {
+  async inspect({ document }: VisitorPage, link: string, indexed: string[]) {
+    const found = await findDestination(document, link, indexed);
+    if (!found) return undefined;
+    const losesInput = found.kind === 'page' && hasTypedInput(document);
+    return { url: found.url.href, isPlain: found.isPlain, losesInput };
+  },
+
+  /** The page may have changed since `inspect`. Then nothing is opened that would have needed another answer. */
+  async go(page: VisitorPage, { link, url }: Input, isApproved: boolean): Promise<Arrival | 'changed'> {
+    const found = await findDestination(page.document, link, [url]);
+    return found?.url.href === url && (isApproved || found.isPlain) ? travel(page, found) : 'changed';
+  },
+
+  /** The HTTP status of a page that has just loaded, once it is drawn. */
+  async loaded({ document }: VisitorPage) {
+    await whenDrawn(document, () => document.readyState !== 'loading');
+    const [load] = document.defaultView!.performance.getEntriesByType('navigation');
+    return (load as PerformanceNavigationTiming | undefined)?.responseStatus ?? 0;
+  },
+};
+
+/** The pages that this conversation's tools have named as sources, such as search results. */
+const indexedIn = (messages: readonly Message[]) =>
+  messages
+    .flatMap(callsOf)
+    .flatMap((call) => (isSettled(call) && !call.tool?.foreign && call.parts) || [])
+    .flatMap(({ type, url }) =>
+      type === 'source' && typeof url === 'string' && URL.canParse(url, 'https://a') ? url : [],
+    );
+
+const result = (text: string, failed: boolean, withPage = false): Execution => ({
+  type: 'result',
+  text,
+  failed,
+  withPage,
+});
+
+const RESULTS = {
+  opened: result('Opened.', false, true),
+  stayed: result('The link was followed, but the visitor is still on the same page.', false, true),
+  'new-tab': result('Opened in a new tab, which you cannot read.', false),
+  blocked: result('The browser blocked the new tab. Give the visitor the link instead.', true),
+  changed: result('The page changed, and that link is no longer on it. Nothing was opened.', true),
+};
+
+const NO_SUCH_LINK = 'This page has no such link. Give the exact text of a [link] on it, or an http address.';
+
+export function createSource(context: BuiltinContext<typeof inPage>): ToolSource {
+  const tool = builtinTool(context.page, {
+    name: 'open_link',
+    title: 'Open a link',
+    description: 'Go to another page of this site and read it.',
+    inputSchema: {
+      type: 'object',
+      properties: {
+        link: { type: 'string', description: 'The text of a [link] on this page, or an address' },
+      },
+      required: ['link'],
+    },
+    navigates: true,
+  });
+  return {
+    listSettled: async () => [tool],
+
+    async validate(_, written, messages) {
+      const checked = validate(tool.inputSchema, written);
+      if (checked.issues.length) return checked;
+      const link = (checked.input.link as string).trim();
+      const found = await context.inPage('inspect', link, indexedIn(messages));
+      if (!found) return { input: written, issues: [{ path: '/link', message: NO_SUCH_LINK }] };
+      const ask = found.losesInput ? 'typed-input' : found.isPlain ? undefined : 'address';
+      return { input: { link, url: found.url }, issues: [], ask };
+    },
+
+    async depart(_, input, isApproved) {
+      const arrival = await context.inPage('go', input as Input, isApproved);
+      return RESULTS[arrival];
+    },
+
+    async execute() {
+      const status = await context.inPage('loaded');
+      return status >= 400 ? result(`The site answered with HTTP ${status}.`, true, true) : RESULTS.opened;
+    },
+  };
+}
