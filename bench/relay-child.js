@@ -1,4 +1,4 @@
-// The two servers of bench/relay.js, each in a process of its own: `provider`, or `relay <provider's URL>`.
+// The servers of bench/relay.js, each in a process of its own: `provider`, `sink`, or `relay <provider's URL>`.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,6 +20,11 @@ async function provider(request, response) {
   response.end(`${chunk({}, 'stop')}data: [DONE]\n\n`);
 }
 
+/** Answers any body without reading it. */
+function sink(request, response) {
+  request.resume().on('end', () => response.end(`${chunk({ content: 'Hi' }, 'stop')}data: [DONE]\n\n`));
+}
+
 async function relay() {
   const { createChatHandler, toNodeListener } = await import('../dist/lib/server/index.js');
   // Every limit is still counted. These are lifted because all the requests come from one address.
@@ -31,6 +36,7 @@ async function relay() {
 
 const commands = {
   release: () => held.splice(0).map((release) => release()).length,
+  cpu: () => process.cpuUsage(),
   async memory() {
     // Finalizers run between collections, and let go of more.
     for (let pass = 0; pass < 4; pass++) await sleep(100, globalThis.gc());
@@ -39,7 +45,7 @@ const commands = {
   },
 };
 
-const server = createServer(role === 'relay' ? await relay() : provider);
+const server = createServer(role === 'relay' ? await relay() : { provider, sink }[role]);
 server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }, () => {
   process.send(`http://127.0.0.1:${server.address().port}`);
 });

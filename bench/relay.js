@@ -4,20 +4,23 @@ import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { bodyOf, MANY_FAULTS, recipes } from '../test/relay/costly-bodies.js';
 
 const STREAMS = 1000;
 const WORDS = 20;
 const SAMPLES = 200;
 const TARGET_MS = 5;
+const BODIES = 300;
+const BODY_TARGET_MS = 500;
 /** The first burst leaves compiled code and filled pools behind. The second would show a leak of 1 kB a stream. */
 const MEMORY_SLACK = { first: 5e6, second: 1e6 };
 /** Idle connections to the provider close after about five seconds. */
 const IDLE_MS = 6000;
 
 setTimeout(() => {
-  console.error('The benchmark did not end in three minutes.');
+  console.error('The benchmark did not end in five minutes.');
   process.exit(1);
-}, 180_000).unref();
+}, 300_000).unref();
 
 const tools = Array.from({ length: 10 }, (_, index) => ({
   type: 'function',
@@ -29,7 +32,9 @@ const tools = Array.from({ length: 10 }, (_, index) => ({
 }));
 
 async function start(...args) {
-  const child = fork(new URL('relay-child.js', import.meta.url), args, { execArgv: ['--expose-gc'] });
+  const child = fork(new URL('relay-child.js', import.meta.url), args, {
+    execArgv: ['--expose-gc', '--max-old-space-size=512'],
+  });
   const answer = async () => (await once(child, 'message'))[0];
   return { url: await answer(), ask: (command) => (child.send(command), answer()) };
 }
@@ -89,6 +94,24 @@ async function holdStreams() {
   return { open, lost, during: memory, after: await relay.ask('memory') };
 }
 
+/** The most CPU that a new relay process spends on one of many costly bodies, on all its threads. */
+async function costliestBody() {
+  const { url, ask } = await start('relay', (await start('sink')).url);
+  let worst = { ms: 0 };
+  for (const recipe of [MANY_FAULTS, ...recipes(2, BODIES)]) {
+    const body = bodyOf(recipe);
+    const before = await ask('cpu');
+    const response = await fetch(`${url}/chat/completions`, { method: 'POST', body });
+    await response.text();
+    if (![200, 400, 413].includes(response.status))
+      throw new Error(`${JSON.stringify(recipe)} got ${response.status}.`);
+    const { user, system } = await ask('cpu');
+    const ms = (user + system - before.user - before.system) / 1000;
+    if (ms > worst.ms) worst = { ms, recipe };
+  }
+  return worst;
+}
+
 const provider = await start('provider');
 const relay = await start('relay', provider.url);
 
@@ -96,6 +119,7 @@ await firstTokenTimes(); // Warms the compiler up.
 const { direct, relayed } = await firstTokenTimes();
 const before = await relay.ask('memory');
 const [first, second] = [await holdStreams(), await holdStreams()];
+const worst = await costliestBody();
 
 const open = Math.min(first.open, second.open);
 const lost = first.lost + second.lost;
@@ -111,6 +135,10 @@ const results = [
   [
     added <= TARGET_MS,
     `Added to the first token: ${added.toFixed(2)} ms (median of ${SAMPLES}; ${direct.toFixed(2)} ms direct)`,
+  ],
+  [
+    worst.ms < BODY_TARGET_MS,
+    `CPU for the costliest of ${BODIES} bodies: ${worst.ms.toFixed(0)} ms, for ${JSON.stringify(worst.recipe)}`,
   ],
 ];
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);

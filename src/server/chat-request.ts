@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { isObject } from '../shared/values.js';
+import { tooLong } from './limits/limit-error.js';
 import type { Limits } from './options.js';
-import { RelayError } from './relay-error.js';
+import { malformed } from './relay-error.js';
 
 const MAX_MESSAGES = 10_000;
 const MAX_TOOLS = 128;
@@ -9,10 +11,26 @@ const MAX_ITEMS = 256;
 const TOKENS_PER_IMAGE = 1500;
 const BYTES_PER_TOKEN = 4;
 
-/** The length is checked first, so that a huge list of bad items costs nothing. */
+/** Stops at the first bad item, where `z.array` would describe every one. */
 const list = <T extends z.ZodType>(item: T, max = MAX_ITEMS) =>
-  z.array(z.unknown()).max(max).pipe(z.array(item));
-const object = z.record(z.string(), z.unknown());
+  z
+    .array(z.unknown())
+    .max(max)
+    .transform((items, context) => {
+      const parsed: z.output<T>[] = [];
+      for (const [index, input] of items.entries()) {
+        const { data, error } = item.safeParse(input);
+        if (error) {
+          const { path, message } = error.issues[0]!;
+          // With `continue`, a union around the list reports this issue and not "Invalid input".
+          context.issues.push({ code: 'custom', input, path: [index, ...path], message, continue: true });
+          break;
+        }
+        parsed.push(data);
+      }
+      return parsed;
+    });
+const object = z.custom<Record<string, unknown>>(isObject, 'Expected an object');
 const textPart = z.object({ type: z.literal('text'), text: z.string() });
 const imagePart = z.object({
   type: z.literal('image_url'),
@@ -79,54 +97,26 @@ export interface ChatRequest {
   inputTokens: number;
 }
 
-export async function readChatRequest(request: Request, limits: Limits): Promise<ChatRequest> {
-  const { data, error } = schema.safeParse(await readJson(request, limits.maxBodyBytes));
+export function parseChatRequest(body: unknown, limits: Limits): ChatRequest {
+  const { data, error } = schema.safeParse(body);
   if (error) {
     const { path, message } = error.issues[0]!;
     throw malformed(`${z.core.toDotPath(path) || 'body'}: ${message}.`);
   }
   const { messages } = data;
   const tools = data.tools ?? [];
-  const images = messages
-    .flatMap(({ content }) => (Array.isArray(content) ? content : []))
-    .filter((part) => part.type === 'image_url');
-  const prompt = textOf([messages, tools], new Set(images));
-  const imageTokens = images.length * TOKENS_PER_IMAGE;
+  const images = new Set<unknown>(
+    messages
+      .flatMap(({ content }) => (Array.isArray(content) ? content : []))
+      .filter((part) => part.type === 'image_url'),
+  );
+  const prompt = JSON.stringify([messages, tools], (_, part: unknown) => (images.has(part) ? null : part));
+  const imageTokens = images.size * TOKENS_PER_IMAGE;
   // Images count too, or one request of many tiny ones could reserve a whole day's budget.
-  if (prompt.length + imageTokens * BYTES_PER_TOKEN > limits.maxInputCharacters) {
-    const problem = `The conversation exceeds the context window of ${limits.maxInputCharacters} characters.`;
-    throw new RelayError(400, 'context_length_exceeded', problem);
-  }
+  if (prompt.length + imageTokens * BYTES_PER_TOKEN > limits.maxInputCharacters)
+    throw tooLong('maxInputCharacters', `${limits.maxInputCharacters} characters`);
   return { messages, tools, inputTokens: Math.ceil(estimateTokens(prompt)) + imageTokens };
 }
 
 /** By bytes, since a character outside ASCII takes more of a token than one inside. */
 export const estimateTokens = (text: string) => new TextEncoder().encode(text).length / BYTES_PER_TOKEN;
-
-const malformed = (problem: string) => new RelayError(400, 'invalid_request', problem);
-
-function textOf(value: unknown, images: Set<unknown>): string {
-  try {
-    return JSON.stringify(value, (_, part: unknown) => (images.has(part) ? null : part));
-  } catch {
-    throw malformed('The body is nested too deeply.');
-  }
-}
-
-async function readJson(request: Request, maxBytes: number): Promise<unknown> {
-  const tooLarge = () => new RelayError(413, 'request_too_large', `The request is over ${maxBytes} bytes.`);
-  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge();
-  const decoder = new TextDecoder();
-  let json = '';
-  let bytes = 0;
-  try {
-    for await (const chunk of request.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) throw tooLarge();
-      json += decoder.decode(chunk, { stream: true });
-    }
-    return JSON.parse(json);
-  } catch (error) {
-    throw error instanceof RelayError ? error : malformed('The body is not valid JSON.');
-  }
-}

@@ -1,25 +1,27 @@
-import { readChatRequest } from './chat-request.js';
-import { createLimiter } from './limiter.js';
+import { parseChatRequest } from './chat-request.js';
+import { LimitError } from './limits/limit-error.js';
+import { createLimiter } from './limits/limiter.js';
+import { visitorIdentifier } from './limits/visitor.js';
+import { budgetTokens } from './meter.js';
 import type { ChatHandler, ChatHandlerOptions, RequestContext, UsageReport } from './options.js';
 import { corsHeaders } from './origin.js';
 import { describeError, RelayError } from './relay-error.js';
 import { reply, type Exchange } from './reply.js';
+import { readJson } from './request-body.js';
 import { readSettings } from './settings.js';
 import { throttledLog } from './throttled-log.js';
 import { createUpstream } from './upstream/index.js';
-import { visitorIdentifier } from './visitor.js';
 
 export const isChatPath = (path: string) => /\/chat\/completions\/?$/.test(path);
 
 /** The relay, as a Fetch handler for `POST …/chat/completions`. It throws a `SettingError` for a bad option. */
 export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
   const settings = readSettings(options);
-  const { limits, model, authorize = () => true, log } = settings;
+  const { limits, model, prices, authorize = () => true, log } = settings;
   const identify = visitorIdentifier(settings);
   const admit = createLimiter(settings);
   const upstream = createUpstream(settings);
   const announce = throttledLog(log);
-  const outputReserve = limits.maxOutputTokens < Infinity ? limits.maxOutputTokens : 0;
 
   async function report(usage: UsageReport) {
     try {
@@ -45,37 +47,33 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
     const visitor = identify(request, context, verdict === true ? undefined : String(verdict));
 
     const pass = await admit(visitor);
-    let chat;
+    let chat, reservation;
     try {
-      chat = await readChatRequest(request, limits);
-      await pass.reserve(chat.inputTokens + outputReserve);
+      const body = await readJson(request, limits, (bytes) => pass.holdBytes(bytes));
+      chat = parseChatRequest(body, limits);
+      reservation = await pass.beginReply(chat.inputTokens, request.signal);
     } catch (error) {
       await pass.close(0);
       throw error;
     }
 
     const startedAt = Date.now();
-    const settle: Exchange['settle'] = (spending, outcome) => {
+    const settle: Exchange['settle'] = (spending, outcome, providerFailed) => {
       const { user, address } = visitor;
-      const spent = spending.inputTokens + spending.outputTokens;
-      // A reply that broke off may be billed for reasoning that was never shown, or be written to its end.
-      const unknown = spending.estimated && outcome !== 'completed';
-      const closed = pass.close(unknown ? Math.max(spent, chat.inputTokens + outputReserve) : spent);
-      const reported = report({
-        user,
-        address,
-        model,
-        ...spending,
-        outcome,
-        durationMs: Date.now() - startedAt,
-      });
+      const usage = { user, address, model, ...spending, outcome, durationMs: Date.now() - startedAt };
+      const closed = pass.close(providerFailed ? 0 : budgetTokens(usage, prices, limits.maxOutputTokens));
+      const reported = report(usage);
       context.waitUntil?.(Promise.all([closed, reported]));
       return closed;
     };
-    return reply({ chat, request, settle }, upstream, settings);
+    return reply({ chat, request, reservation, settle }, upstream, settings);
   }
 
   function refusal(error: unknown): Response {
+    if (error instanceof LimitError) {
+      const { limit, message } = error;
+      announce(limit, `refused a request at limits.${limit} (${limits[limit]}): ${message}`);
+    }
     if (error instanceof RelayError) return error.toResponse();
     log(`a request failed: ${describeError(error)}`);
     return new RelayError(500, 'relay_error', 'The relay failed. Its log has details.').toResponse();

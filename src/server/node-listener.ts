@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Server, Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import { createRequestListener } from '@remix-run/node-fetch-server';
 import { isChatPath } from './handler.js';
@@ -8,6 +9,8 @@ const LINGER_MS = 5000;
 /** Time to read the refusal, once no more of the upload is taken. */
 const LAST_WORD_MS = 500;
 const LINGER_BYTES = 8 * 1024 * 1024;
+/** Each piece costs time, however small it is. */
+const MIN_PIECE_BYTES = 1000;
 
 type NodeRequest = IncomingMessage & { originalUrl?: string; body?: unknown };
 export type NodeListener = (request: IncomingMessage, response: ServerResponse, next?: () => void) => void;
@@ -19,10 +22,15 @@ export function toNodeListener(handler: ChatHandler): NodeListener {
     if (next && !isChatPath(url.split('?')[0]!)) return next();
     request.url = url;
     response.once('finish', () => linger(request));
-    const context = { address: request.socket.remoteAddress, nodeRequest: request };
+    const context = { address: peerAddress(request.socket), nodeRequest: request };
     const listener = createRequestListener((fetchRequest) => handler(fetchRequest, context));
     listener(request.readableEnded ? replayed(request) : request, response);
   };
+}
+
+/** A Unix socket has no address, and its other end is as local as loopback. */
+function peerAddress({ remoteAddress, server }: Socket & { server?: Server }): string | undefined {
+  return remoteAddress ?? (typeof server?.address() === 'string' ? '127.0.0.1' : undefined);
 }
 
 /** Stands in for a request whose body a parser such as `express.json()` has taken. */
@@ -48,7 +56,7 @@ function linger(request: IncomingMessage) {
   let bytes = 0;
   setTimeout(close, LINGER_MS).unref();
   request.on('data', (chunk: Buffer) => {
-    bytes += chunk.length;
+    bytes += Math.max(chunk.length, MIN_PIECE_BYTES);
     if (bytes <= LINGER_BYTES) return;
     request.pause();
     setTimeout(close, LAST_WORD_MS).unref();

@@ -2,37 +2,43 @@ import type { Api, ProviderName } from './upstream/presets.js';
 
 /** Each is a positive whole number, or `Infinity` for no limit. */
 export interface Limits {
-  /** For each visitor. One turn takes up to 20 requests. */
+  /** For each visitor. One turn takes up to 20 requests, and one address may be a whole office. */
   requestsPerMinute: number;
   /** Replies in progress for each visitor. */
   concurrentPerVisitor: number;
   /** Replies in progress in this process. */
   concurrent: number;
-  /** Input and output tokens for the whole site, in a UTC day. */
+  /** Input and output tokens for the whole site. What is spent refills steadily, at this much a day. */
   tokensPerDay: number;
-  /** The same for each visitor. The default is waived where visitors cannot be told apart. */
+  /** The same for each visitor. By default 5% of `tokensPerDay`, and waived where visitors cannot be told apart. */
   tokensPerVisitorPerDay: number;
   /** For one reply, reasoning included. */
   maxOutputTokens: number;
   maxInputCharacters: number;
   maxBodyBytes: number;
+  /** How long a request's body may take to arrive. */
+  maxUploadSeconds: number;
   maxReplySeconds: number;
   /** How long the provider may send nothing. The relay's keep-alives hide that from the widget. */
   maxSilenceSeconds: number;
 }
 
 export const DEFAULT_LIMITS: Readonly<Limits> = {
-  requestsPerMinute: 60,
-  concurrentPerVisitor: 8,
+  requestsPerMinute: 600,
+  concurrentPerVisitor: 40,
   concurrent: 1000,
   tokensPerDay: 10_000_000,
-  tokensPerVisitorPerDay: 2_000_000,
+  tokensPerVisitorPerDay: 500_000,
   maxOutputTokens: 25_000,
   maxInputCharacters: 1_000_000,
   maxBodyBytes: 8 * 1024 * 1024,
+  maxUploadSeconds: 60,
   maxReplySeconds: 900,
   maxSilenceSeconds: 270,
 };
+
+/** Enough for a long task, however small the site's budget is. */
+export const MIN_VISITOR_TOKENS = 200_000;
 
 /** What the server knows about a request and a Fetch `Request` does not. */
 export interface RequestContext {
@@ -57,6 +63,8 @@ export interface UsageReport {
   inputTokens: number;
   /** The part of `inputTokens` that the provider read from its cache. */
   cachedTokens: number;
+  /** The part of `inputTokens` that it wrote to its cache. */
+  cacheWriteTokens: number;
   outputTokens: number;
   /** True when the provider gave no counts, as after a hang-up. */
   estimated: boolean;
@@ -83,14 +91,17 @@ export interface ChatHandlerOptions {
   /** Runs before the body is read. Limits follow the id that it returns. */
   authorize?: (request: Request, context: RequestContext) => Authorization | Promise<Authorization>;
   limits?: Partial<Limits> | undefined;
-  /** How many proxies of yours append to `X-Forwarded-For`, or the header in which yours puts the address. */
+  /**
+   * How many proxies of yours append to `X-Forwarded-For`, or the header in which yours puts the address.
+   * By default, proxies at a loopback or private address are believed. With `false`, none is.
+   */
   trustProxy?: boolean | number | string | undefined;
   /** An `ioredis` or `redis` client, through which copies of the relay share their limits. */
   redis?: object | undefined;
   /** Called once for each request that was sent to the provider. */
   onUsage?: ((usage: UsageReport) => unknown) | undefined;
   /** For a million tokens, in any currency. */
-  prices?: { input: number; output: number; cachedInput?: number } | undefined;
+  prices?: { input: number; output: number; cachedInput?: number; cacheWrite?: number } | undefined;
   /** More fields for each request to the provider, such as `temperature`. */
   extraBody?: Record<string, unknown> | undefined;
   /** More headers for each request to the provider, such as `anthropic-workspace-id`. */

@@ -28,6 +28,8 @@ export class RelayError extends Error {
   }
 }
 
+export const malformed = (problem: string) => new RelayError(400, 'invalid_request', problem);
+
 /** An error's message with those of its causes, for the owner's log. */
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

@@ -222,6 +222,19 @@ describe('the usage hook', () => {
     ]);
   });
 
+  test.each([
+    [{ prompt_tokens_details: { cache_write_tokens: 800 } }, {}, 0.0024],
+    [{ cache_creation_input_tokens: 800 }, { cacheWrite: 4 }, 0.0036],
+  ])('gets the cost of cache writes: %o', async (counts, price, cost) => {
+    const prices = { input: 2, output: 10, ...price };
+    const { ask, reports } = await startRelay(
+      { prices },
+      sse(hi, stop, { usage: { prompt_tokens: 1000, ...counts } }),
+    );
+    await ask();
+    expect(reports).toMatchObject([{ cacheWriteTokens: 800, cost }]);
+  });
+
   test('gets an estimate where the provider gives no counts', async () => {
     const { ask, reports } = await startRelay({}, sse(delta({ content: 'x'.repeat(400) }), stop));
     await ask();

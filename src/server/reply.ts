@@ -1,11 +1,13 @@
 import type { ChatRequest } from './chat-request.js';
+import type { Reservation } from './limits/budget.js';
+import { LimitError } from './limits/limit-error.js';
 import { Meter, type Spending } from './meter.js';
 import type { UsageReport } from './options.js';
 import { describeError, RelayError } from './relay-error.js';
 import type { Settings } from './settings.js';
 import { publicError, UpstreamError } from './upstream/error.js';
-import { MAX_TIMER_MS, type Upstream } from './upstream/index.js';
-import { within } from './within.js';
+import type { Upstream } from './upstream/index.js';
+import { toDelay, within } from './within.js';
 
 /** The longest silence towards the client, well under the idle timeouts of the widget and of common proxies. */
 const KEEP_ALIVE_MS = 10_000;
@@ -13,6 +15,7 @@ const KEEP_ALIVE = ': keep-alive\n\n';
 const NOTHING_SPENT: Spending = {
   inputTokens: 0,
   cachedTokens: 0,
+  cacheWriteTokens: 0,
   outputTokens: 0,
   estimated: false,
   cost: 0,
@@ -28,8 +31,9 @@ export interface Exchange {
   chat: ChatRequest;
   /** Its signal aborts when the client hangs up. In Node that holds only while the request itself is kept. */
   request: Request;
+  reservation: Pick<Reservation, 'cover'>;
   /** Called exactly once, however the reply ends. */
-  settle: (spending: Spending, outcome: UsageReport['outcome']) => Promise<void>;
+  settle: (spending: Spending, outcome: UsageReport['outcome'], providerFailed: boolean) => Promise<void>;
 }
 
 /**
@@ -37,7 +41,7 @@ export interface Exchange {
  * enough to need a keep-alive. Any later one is an error event, with no `[DONE]` after it.
  */
 export async function reply(
-  { chat, request, settle }: Exchange,
+  { chat, request, reservation, settle }: Exchange,
   upstream: Upstream,
   settings: Settings,
 ): Promise<Response> {
@@ -47,19 +51,23 @@ export async function reply(
   const chunks = upstream(chat, stop.signal);
   let ended: Promise<void> | undefined;
   let failure: RelayError | undefined;
+  let providerFailed = false;
 
   function end(outcome: UsageReport['outcome'], spending = meter.total(outcome === 'completed')) {
     clearTimeout(deadline);
     request.signal.removeEventListener('abort', hangUp);
     // After a whole reply the connection is left to be used again.
     if (outcome !== 'completed') stop.abort();
-    return (ended ??= settle(spending, outcome));
+    return (ended ??= settle(spending, outcome, providerFailed));
   }
 
-  function fail(error: unknown) {
+  function fail(error: unknown, isOverdue = false) {
     if (ended) return ended;
     log(`the request to ${settings.baseURL.host} failed: ${statusOf(error)}${describeError(error)}`);
     failure = publicError(error, redact);
+    // A client can bring about a 400, and an overdue reply by not reading it.
+    const isClientsFault = isOverdue || failure.status === 400 || error instanceof LimitError;
+    providerFailed = !meter.started || !isClientsFault;
     // A request that the provider turned down, or never got, is not billed.
     const free =
       !meter.started && (error instanceof UpstreamError || failure.code === 'upstream_unreachable');
@@ -68,7 +76,7 @@ export async function reply(
 
   const hangUp = () => void end('aborted');
   const deadline = setTimeout(
-    () => void fail(timedOut(`The reply took over ${limits.maxReplySeconds} seconds.`)),
+    () => void fail(timedOut(`The reply took over ${limits.maxReplySeconds} seconds.`), true),
     toDelay(limits.maxReplySeconds),
   );
   request.signal.addEventListener('abort', hangUp);
@@ -81,6 +89,7 @@ export async function reply(
       const { done, value } = step;
       if (!done && !ended) {
         meter.add(value);
+        await reservation.cover(meter.outputTokens);
         return { data: redact(JSON.stringify(value)), last: false };
       }
       if (!ended) {
@@ -122,7 +131,6 @@ export async function reply(
   return new Response(body, { headers: STREAM_HEADERS });
 }
 
-const toDelay = (seconds: number) => Math.min(seconds * 1000, MAX_TIMER_MS);
 const timedOut = (message: string) => new RelayError(504, 'upstream_timeout', message);
 
 const statusOf = (error: unknown) =>

@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import { DEFAULT_LIMITS, type ChatHandlerOptions, type Limits } from './options.js';
+import { DEFAULT_LIMITS, MIN_VISITOR_TOKENS, type ChatHandlerOptions, type Limits } from './options.js';
 import { PRESETS, PROVIDER_NAMES, recogniseProvider } from './upstream/presets.js';
+
+const VISITOR_SHARE = DEFAULT_LIMITS.tokensPerVisitorPerDay / DEFAULT_LIMITS.tokensPerDay;
 
 /** A setting that the relay cannot start with. */
 export class SettingError extends TypeError {
@@ -85,7 +87,7 @@ const schema = z.strictObject({
     .optional(),
   prices: z
     .strictObject(
-      { input: price, output: price, cachedInput: price.optional() },
+      { input: price, output: price, cachedInput: price.optional(), cacheWrite: price.optional() },
       'must be a JSON object such as {"input":2,"output":8}.',
     )
     .optional(),
@@ -123,7 +125,6 @@ export function readSettings(options: ChatHandlerOptions) {
   const path = baseURL.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
   baseURL.pathname = path || (provider === 'azure' ? '/openai/v1' : presetPath(rules.baseURL));
 
-  const chosen = Object.entries(data.limits).filter(([, value]) => value !== undefined);
   const redact = redactor(data.apiKey, data.extraHeaders);
   const log = data.log ?? console.warn;
   return {
@@ -132,7 +133,7 @@ export function readSettings(options: ChatHandlerOptions) {
     api,
     rules,
     baseURL,
-    limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(chosen) } as Limits,
+    limits: withDefaultLimits(data.limits),
     chosenLimits: data.limits,
     redact,
     // Shortened last, or the start of a key could be left at the cut.
@@ -143,6 +144,15 @@ export function readSettings(options: ChatHandlerOptions) {
           .replace(/[\s\p{Cc}]+/gu, ' '),
       ),
   };
+}
+
+function withDefaultLimits(given: { [Name in keyof Limits]?: number | undefined }): Limits {
+  const chosen: Partial<Limits> = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== undefined),
+  );
+  const { tokensPerDay = Infinity } = chosen;
+  const share = Math.max(Math.ceil(tokensPerDay * VISITOR_SHARE), MIN_VISITOR_TOKENS);
+  return { ...DEFAULT_LIMITS, ...(share < Infinity && { tokensPerVisitorPerDay: share }), ...chosen };
 }
 
 const presetPath = (baseURL: string | undefined) => (baseURL ? new URL(baseURL).pathname : '');

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { createChatHandler } from '../../src/server/index.js';
 
 export const KEY = 'sk-test-0123456789abcdefghij';
@@ -22,6 +22,12 @@ export const call = (id, more = {}) => ({
 export const sse = (...events) =>
   events.map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`).join('');
 export const ANSWER = sse(delta({ content: 'Hi' }), delta({}, 'stop'), usage(10, 5), '[DONE]');
+
+/** Stops the clock at a time until the test ends. Timers still run. */
+export function setClock(time) {
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date(time) });
+  onTestFinished(() => vi.useRealTimers());
+}
 
 /** Serves on loopback until the test ends, and gives the URL. */
 export async function serve(listener) {

@@ -1,31 +1,12 @@
-import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { ANSWER, hold, mockProvider, read } from './kit.js';
-import { envFor, run, scratchFolder, startProcess } from './processes.js';
-
-const installed = spawnSync('redis-server', ['--version']).status === 0;
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+import { envFor, scratchFolder, startProcess } from './processes.js';
+import { freePort, runRedis, skipRedis } from './redis-server.js';
 
 /** Two relay processes that share one Redis. */
 async function startPair(env, respond = ANSWER, { redisUp = true } = {}) {
   const [port, cwd, provider] = [await freePort(), scratchFolder(), await mockProvider(respond)];
-  async function startRedis() {
-    // It saves on SIGTERM, and loses everything on SIGKILL.
-    const redis = run('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '3600 1'], {
-      cwd,
-    });
-    await expect.poll(() => redis.output).toContain('Ready to accept');
-    return redis;
-  }
+  const startRedis = () => runRedis(port, cwd);
   const redis = redisUp && (await startRedis());
   const options = { env: { ...envFor(provider), REDIS_URL: `redis://127.0.0.1:${port}`, ...env } };
   const [a, b] = await Promise.all([startProcess(options), startProcess(options)]);
@@ -47,7 +28,7 @@ const rejoin = (relay) =>
     .poll(async () => (await relay.ask({ body: '' })) && relay.output, { interval: 250 })
     .toContain('Redis is back');
 
-describe.skipIf(!installed && !process.env.CI)('two relays on one Redis', () => {
+describe.skipIf(skipRedis)('two relays on one Redis', () => {
   test('share the rate, even for requests side by side', async () => {
     const { a, b, provider } = await startPair({ RELAY_REQUESTS_PER_MINUTE: '5' });
     const replies = await Promise.all([a, b, a, b, a, b, a, b].map((relay) => relay.ask()));

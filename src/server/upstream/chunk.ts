@@ -17,7 +17,9 @@ export interface ChunkUsage {
   prompt_tokens?: number;
   completion_tokens?: number;
   total_tokens?: number;
-  prompt_tokens_details?: { cached_tokens?: number } | null;
+  prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
+  /** Where gateways pass on Anthropic's own count of cache writes. */
+  cache_creation_input_tokens?: number;
   cost?: number;
 }
 

@@ -1,9 +1,8 @@
 import OpenAI, { APIError } from 'openai';
 import { readErrorBody } from '../../shared/provider-failure.js';
 import type { Settings } from '../settings.js';
+import { MAX_TIMER_MS } from '../within.js';
 import { UpstreamError } from './error.js';
-
-export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Gives a function that posts to the provider. It throws an `UpstreamError` for a failing status. */
 export function createClient({ apiKey, baseURL, extraHeaders, fetch: customFetch }: Settings) {

@@ -12,8 +12,6 @@ import { remedyFor } from './refusals.js';
 import { responsesBody } from './responses-body.js';
 import { responsesChunks } from './responses-chunks.js';
 
-export { MAX_TIMER_MS } from './client.js';
-
 export type Upstream = (request: ChatRequest, signal: AbortSignal) => AsyncGenerator<Chunk>;
 
 /** Gives a function that yields the provider's reply as Chat Completions chunks, whichever API it speaks. */

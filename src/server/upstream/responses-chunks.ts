@@ -99,7 +99,7 @@ function usageOf({ usage }: Response): Chunk['usage'] {
       prompt_tokens: usage.input_tokens,
       completion_tokens: usage.output_tokens,
       total_tokens: usage.total_tokens,
-      prompt_tokens_details: { cached_tokens: usage.input_tokens_details?.cached_tokens },
+      prompt_tokens_details: usage.input_tokens_details,
     }
   );
 }

@@ -1,5 +1,15 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { ANSWER, delta, HELLO, hold, refuse, sse, startRelay, usage } from '../../test/relay/kit.js';
+import { describe, expect, test, vi } from 'vitest';
+import {
+  ANSWER,
+  delta,
+  HELLO,
+  hold,
+  refuse,
+  setClock,
+  sse,
+  startRelay,
+  usage,
+} from '../../../test/relay/kit.js';
 
 /** The status of a request for each of `inits`, one after another. */
 async function statuses(ask, ...inits) {
@@ -8,23 +18,19 @@ async function statuses(ask, ...inits) {
   return seen;
 }
 const from = (address, headers) => ({ address, headers });
-const forwarded = (list) => from('10.0.0.1', { 'x-forwarded-for': list });
+const forwarded = (list, peer = '10.0.0.1') => from(peer, { 'x-forwarded-for': list });
 const costing = (tokens) => sse(delta({ content: 'Hi' }, 'stop'), usage(tokens, 0));
 const oneAMinute = { limits: { requestsPerMinute: 1 } };
 
-function setClock(time) {
-  vi.useFakeTimers({ toFake: ['Date'], now: new Date(time) });
-  onTestFinished(() => vi.useRealTimers());
-}
-
 describe('the rate', () => {
-  test('allows three full turns a minute by default, then says how long to wait', async () => {
+  test('holds for a minute, and a refusal says how long to wait and is logged', async () => {
     setClock('2030-01-01T12:00:00Z');
-    const { ask } = await startRelay();
-    expect(await statuses(ask, ...Array(60).fill({}))).toEqual(Array(60).fill(200));
+    const { ask, logs } = await startRelay({ limits: { requestsPerMinute: 2 } });
+    expect(await statuses(ask, {}, {})).toEqual([200, 200]);
     vi.setSystemTime(Date.now() + 15_000);
     const { status, headers, error } = await ask();
     expect([status, error.code, headers.get('retry-after')]).toEqual([429, 'rate_limit_exceeded', '45']);
+    expect(logs).toEqual([expect.stringContaining('limits.requestsPerMinute (2)')]);
     vi.setSystemTime(Date.now() + 45_000);
     expect((await ask()).status).toBe(200);
   });
@@ -35,7 +41,45 @@ describe('the rate', () => {
     ['the same IPv6 subscriber', {}, from('2a00:1:2:300::1'), from('2a00:1:2:3ff::2'), 429],
     ['another IPv6 subscriber', {}, from('2a00:1:2:300::1'), from('2a00:1:2:400::1'), 200],
     ['no address', {}, from(null), from(null), 429],
-    ['a forwarded address, untrusted', {}, forwarded('8.0.0.1'), forwarded('8.0.0.2'), 429],
+    ['an address from a private proxy', {}, forwarded('8.0.0.1'), forwarded('8.0.0.2'), 200],
+    ['an address from a loopback proxy', {}, forwarded('8.0.0.1', '::1'), forwarded('8.0.0.2', '::1'), 200],
+    [
+      'an address from two private proxies',
+      {},
+      forwarded('8.0.0.1, fd00::1'),
+      forwarded('8.0.0.2, fd00::1'),
+      200,
+    ],
+    ['a private address from a proxy', {}, forwarded('192.168.0.1'), forwarded('192.168.0.2'), 200],
+    [
+      'an address before the one that the proxy saw',
+      {},
+      forwarded('8.0.0.7, 8.0.0.1'),
+      forwarded('8.0.0.8, 8.0.0.1'),
+      429,
+    ],
+    [
+      'an address before one that is none',
+      {},
+      forwarded('8.0.0.7, unknown'),
+      forwarded('8.0.0.8, unknown'),
+      429,
+    ],
+    [
+      'an address from a public peer',
+      {},
+      forwarded('8.0.0.1', '9.0.0.1'),
+      forwarded('8.0.0.2', '9.0.0.1'),
+      429,
+    ],
+    ['an address from an unknown peer', {}, forwarded('8.0.0.1', null), forwarded('8.0.0.2', null), 429],
+    [
+      'a forwarded address, distrusted',
+      { trustProxy: false },
+      forwarded('8.0.0.1'),
+      forwarded('8.0.0.2'),
+      429,
+    ],
     ['a forwarded address, trusted', { trustProxy: true }, forwarded('8.0.0.1'), forwarded('8.0.0.2'), 200],
     [
       'a forged first entry',
@@ -61,7 +105,7 @@ describe('the rate', () => {
     expect(await statuses(ask, first, second)).toEqual([200, status]);
   });
 
-  test.each([forwarded('8.0.0.1'), from(null)])(
+  test.each([forwarded('8.0.0.1', '9.0.0.1'), from(null)])(
     'tells the owner when visitors share it (%#)',
     async (init) => {
       const { ask, logs } = await startRelay(oneAMinute);
@@ -114,52 +158,4 @@ describe('concurrency', () => {
       expect(await statuses(ask, { signal: AbortSignal.abort() }, {}, {})).not.toContain(429);
     },
   );
-});
-
-describe('the daily budget', () => {
-  test('is spent by what the provider counts, until midnight UTC', async () => {
-    setClock('2030-01-01T23:00:00Z');
-    const { ask, logs } = await startRelay({ limits: { tokensPerDay: 1000 } }, costing(600));
-    expect(await statuses(ask, from('8.0.0.1'), from('8.0.0.2'))).toEqual([200, 200]);
-    const { status, error, headers } = await ask(HELLO, from('8.0.0.3'));
-    expect([status, error.code, headers.get('retry-after')]).toEqual([429, 'insufficient_quota', '3600']);
-    expect(logs).toEqual([expect.stringContaining('limits.tokensPerDay')]);
-    vi.setSystemTime(Date.now() + 3_600_000);
-    expect((await ask()).status).toBe(200);
-  });
-
-  test('cannot be spent by one visitor, by default', async () => {
-    const { ask } = await startRelay({}, costing(2_000_000));
-    expect(await statuses(ask, {}, {}, from('8.0.0.2'))).toEqual([200, 429, 200]);
-  });
-
-  test('cannot be reserved by one request of many tiny images', async () => {
-    const { ask, requests } = await startRelay();
-    const content = Array(256).fill({ type: 'image_url', image_url: { url: 'data:image/' } });
-    const { error } = await ask({ stream: true, messages: Array(28).fill({ role: 'user', content }) });
-    expect([error.code, requests]).toEqual(['context_length_exceeded', []]);
-  });
-
-  test("is the whole site's behind a proxy that hides its visitors", async () => {
-    const { ask } = await startRelay({}, costing(4_000_000));
-    expect(await statuses(ask, ...Array(4).fill(from('10.0.0.1')))).toEqual([200, 200, 200, 429]);
-  });
-
-  test('is not lifted by claiming to be a proxy', async () => {
-    const { ask } = await startRelay({}, costing(2_000_000));
-    expect(await statuses(ask, {}, from('8.0.0.1', { 'x-forwarded-for': '10.0.0.1' }))).toEqual([200, 429]);
-  });
-
-  test('cannot be overspent by requests side by side, or by hanging up', async () => {
-    const { send } = await startRelay({ limits: { tokensPerDay: 8000, maxOutputTokens: 4096 } }, hold);
-    const replies = await Promise.all([send(), send(), send(), send()]);
-    expect(replies.map(({ status }) => status)).toEqual([200, 200, 429, 429]);
-    await Promise.all(replies.map(({ body }) => body.cancel()));
-    expect((await send()).status).toBe(429);
-  });
-
-  test('is not spent by what the provider refused', async () => {
-    const { ask } = await startRelay({ limits: { tokensPerDay: 1 } }, refuse(500, ''));
-    expect(await statuses(ask, {}, {})).toEqual([502, 502]);
-  });
 });
