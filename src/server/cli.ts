@@ -22,7 +22,7 @@ Settings, from the environment or the file:
   OPENAI_MODEL            Required
   OPENAI_BASE_URL         Any OpenAI-compatible server (or OPENAI_API_BASE)
   RELAY_PROVIDER          ${PROVIDER_NAMES.join(', ')}
-  RELAY_API               chat or responses
+  RELAY_API               chat, responses or messages
   RELAY_INSTRUCTIONS      The system message
   RELAY_ALLOWED_ORIGINS   Such as https://example.com, separated by commas or spaces
   RELAY_TRUST_PROXY       How many proxies are in front, or a header such as x-real-ip. Default: private ones

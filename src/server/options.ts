@@ -82,7 +82,7 @@ export interface ChatHandlerOptions {
   baseURL?: string | undefined;
   /** By default it is recognised from `baseURL` or the key. With an unknown key and no `baseURL`, it is required. */
   provider?: ProviderName | undefined;
-  /** By default `responses` for OpenAI and Azure, and `chat` for the rest. */
+  /** By default `responses` for OpenAI and Azure, `messages` for Anthropic, and `chat` for the rest. */
   api?: Api | undefined;
   /** With these set, nothing from a client has the system role. */
   instructions?: string | undefined;

@@ -79,7 +79,7 @@ function join(pieces: Uint8Array[], size: number): Uint8Array {
 }
 
 /** Counts the values in JSON without building them, and throws as soon as they are too many or too deep. */
-function countValues(json: Uint8Array): number {
+export function countValues(json: Uint8Array): number {
   let values = 0;
   let depth = 0;
   let inString = false;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DEFAULT_LIMITS, MIN_VISITOR_TOKENS, type ChatHandlerOptions, type Limits } from './options.js';
-import { PRESETS, PROVIDER_NAMES, recogniseProvider } from './upstream/presets.js';
+import { APIS, PRESETS, PROVIDER_NAMES, recogniseProvider } from './upstream/presets.js';
 
 const VISITOR_SHARE = DEFAULT_LIMITS.tokensPerVisitorPerDay / DEFAULT_LIMITS.tokensPerDay;
 
@@ -55,7 +55,7 @@ const schema = z.strictObject({
   model: z.preprocess(trimmed, z.string("is required: the model's name at your provider.")),
   baseURL: optional(webURL('https://api.example.com/v1')),
   provider: oneOf(PROVIDER_NAMES),
-  api: oneOf(['chat', 'responses']),
+  api: oneOf([...APIS]),
   instructions: optional(z.string('must be text.')),
   allowedOrigins: z.preprocess(
     (value) =>
@@ -122,7 +122,7 @@ export function readSettings(options: ChatHandlerOptions) {
     throw new SettingError('apiKey', `is required for the provider "${provider}".`);
   }
   // People paste the address of the route, or of an Azure or Ollama server, as often as the base.
-  const path = baseURL.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
+  const path = baseURL.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, '');
   baseURL.pathname = path || (provider === 'azure' ? '/openai/v1' : presetPath(rules.baseURL));
 
   const redact = redactor(data.apiKey, data.extraHeaders);

@@ -1,6 +1,6 @@
 import type { AssistantMessage, ChatRequest, Message } from '../chat-request.js';
 import type { OpaqueField, RequestRules, Rules } from './presets.js';
-import { isOwnDetail } from './responses-body.js';
+import { OWN_FORMAT_PREFIX } from './chunk.js';
 import type { Settings } from '../settings.js';
 
 /** The request for a provider's Chat Completions. */
@@ -12,6 +12,7 @@ export function chatBody(
   return {
     ...(rules.maxOutputTokens < Infinity && { [rules.outputCapField]: rules.maxOutputTokens }),
     ...(rules.askUsage && { stream_options: { include_usage: true } }),
+    ...(rules.cachesOnRequest?.test(model) && { cache_control: { type: 'ephemeral' } }),
     ...extraBody,
     model,
     messages: history(messages, rules),
@@ -38,7 +39,9 @@ function history(messages: Message[], rules: Rules): object[] {
 }
 
 function assistantMessage(message: AssistantMessage, rules: Rules) {
-  const details = message.reasoning_details?.filter((detail) => !isOwnDetail(detail));
+  const details = message.reasoning_details?.filter(
+    ({ format }) => !(typeof format === 'string' && format.startsWith(OWN_FORMAT_PREFIX)),
+  );
   const opaque = {
     ...message,
     reasoning_details: details?.length ? details : undefined,

@@ -23,6 +23,23 @@ export interface ChunkUsage {
   cost?: number;
 }
 
+/** Starts the `format` of the `reasoning_details` that the browser keeps for the relay itself. */
+export const OWN_FORMAT_PREFIX = 'webmcp-chat-';
+
+/** Gives a function that makes the chunks of one reply, for an API that has other events. */
+export function chunkMaker(model: string) {
+  const head = {
+    id: `chatcmpl-${crypto.randomUUID()}`,
+    object: 'chat.completion.chunk',
+    created: Math.floor(Date.now() / 1000),
+    model,
+  };
+  return (delta: object, finish_reason: string | null = null): Chunk => ({
+    ...head,
+    choices: [{ index: 0, delta, finish_reason }],
+  });
+}
+
 const WRITTEN = new Set([
   'content',
   'text',

@@ -1,45 +1,76 @@
-import OpenAI, { APIError } from 'openai';
+// The providers' SDKs share one design, so they are set up and called in the same way.
+import OpenAI from 'openai';
 import { readErrorBody } from '../../shared/provider-failure.js';
 import type { Settings } from '../settings.js';
 import { MAX_TIMER_MS } from '../within.js';
-import { UpstreamError } from './error.js';
+import { UnreachableError, UpstreamError } from './error.js';
 
-/** Gives a function that posts to the provider. It throws an `UpstreamError` for a failing status. */
-export function createClient({ apiKey, baseURL, extraHeaders, fetch: customFetch }: Settings) {
-  const headers = new Headers({
-    'content-type': 'application/json',
-    accept: 'application/json',
-    'user-agent': 'webmcp-chat',
-  });
-  if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
-  for (const [name, value] of Object.entries(extraHeaders ?? {})) headers.set(name, value);
+/** Posts to the provider. It throws an `UpstreamError` for a failing status. */
+export type Post = (path: string, body: object, signal: AbortSignal) => Promise<Response>;
 
-  const client = new OpenAI({
+interface SdkClient {
+  post(
+    path: string,
+    options: { body: string; headers: Record<string, string>; signal: AbortSignal },
+  ): { asResponse(): Promise<Response> };
+}
+
+interface SdkErrors {
+  APIConnectionError: new (...args: never[]) => Error;
+}
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+export const createOpenAiClient = (settings: Settings) => poster(new OpenAI(sdkOptions(settings)), OpenAI);
+
+/** Of the SDK's own headers only `keptHeaders` are sent: the rest can hold another account's details from the environment. */
+export function sdkOptions(
+  { apiKey, baseURL, extraHeaders, fetch: customFetch }: Settings,
+  keptHeaders: string[] = [],
+) {
+  function headersFor(own: Headers) {
+    const headers = new Headers({ ...JSON_TYPE, accept: 'application/json', 'user-agent': 'webmcp-chat' });
+    for (const name of keptHeaders) headers.set(name, own.get(name)!);
+    if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
+    for (const [name, value] of Object.entries(extraHeaders ?? {})) headers.set(name, value);
+    return headers;
+  }
+
+  return {
     apiKey: 'sent in the headers above',
     baseURL: baseURL.origin + baseURL.pathname,
     defaultQuery: Object.fromEntries(baseURL.searchParams),
-    async fetch(url, init) {
-      // The client's own headers can hold an OpenAI account's details from the environment, whatever the provider.
-      const response = await (customFetch ?? fetch)(url, { ...init, headers: new Headers(headers) });
+    async fetch(url: string | URL | Request, init?: RequestInit) {
+      const response = await (customFetch ?? fetch)(url, {
+        ...init,
+        headers: headersFor(new Headers(init?.headers)),
+      });
       if (response.ok) return response;
-      // The client would read a body of any size, and lose one that is not in OpenAI's shape.
-      const { status, headers: replyHeaders } = response;
-      return Response.json({ error: { body: await errorBody(response) } }, { status, headers: replyHeaders });
+      // The SDK would read a body of any size, and lose one that is not in its provider's shape.
+      const body = await errorBody(response);
+      // Anthropic's error keeps this whole object, and OpenAI's only its `error`.
+      return Response.json({ body, error: { body } }, { status: response.status, headers: response.headers });
     },
     // The browser retries, where the visitor can see and cancel it, and the relay keeps its own deadline.
     maxRetries: 0,
     timeout: MAX_TIMER_MS,
-    logLevel: 'off',
-  });
-
-  return async (path: string, body: object, signal: AbortSignal): Promise<Response> => {
-    try {
-      return await client.post(path, { body, signal }).asResponse();
-    } catch (error) {
-      if (!(error instanceof APIError && error.status)) throw error;
-      throw new UpstreamError((error.error as { body: string }).body, error.status, error.headers);
-    }
+    logLevel: 'off' as const,
   };
+}
+
+export function poster(client: SdkClient, { APIConnectionError }: SdkErrors): Post {
+  function explain(error: Error & { status?: number; headers?: Headers; error?: { body: string } }): never {
+    if (error.status && error.error) throw new UpstreamError(error.error.body, error.status, error.headers);
+    throw error instanceof APIConnectionError
+      ? new UnreachableError(error.message, { cause: error.cause })
+      : error;
+  }
+  // The SDK keeps the body until the reply ends, and text takes far less memory than objects can.
+  return (path, body, signal) =>
+    client
+      .post(path, { body: JSON.stringify(body), headers: JSON_TYPE, signal })
+      .asResponse()
+      .catch(explain);
 }
 
 async function errorBody(response: Response): Promise<string> {

@@ -1,6 +1,8 @@
-import { APIConnectionError } from 'openai';
 import { classifyFailure, type ProviderFailure } from '../../shared/provider-failure.js';
 import { RelayError } from '../relay-error.js';
+
+/** The provider gave no answer at all. */
+export class UnreachableError extends Error {}
 
 /** A failure that the provider itself reported. */
 export class UpstreamError extends Error {
@@ -27,7 +29,7 @@ export class UpstreamError extends Error {
  */
 export function publicError(error: unknown, redact: (text: string) => string): RelayError {
   if (error instanceof RelayError) return error;
-  if (error instanceof APIConnectionError)
+  if (error instanceof UnreachableError)
     return new RelayError(502, 'upstream_unreachable', 'The model could not be reached.');
   if (!(error instanceof UpstreamError))
     return new RelayError(502, 'upstream_interrupted', "The model's reply was cut off.");

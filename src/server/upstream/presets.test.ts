@@ -30,7 +30,21 @@ test.each([
     `${azure}/openai/deployments/gpt/chat/completions`,
     ['max_completion_tokens', usage],
   ],
-  [{ apiKey: 'sk-ant-1' }, 'https://api.anthropic.com/v1/chat/completions', ['max_tokens', usage]],
+  [
+    { apiKey: 'sk-ant-1' },
+    'https://api.anthropic.com/v1/messages',
+    ['max_tokens', 'cache_control', 'thinking'],
+  ],
+  [
+    { apiKey: 'sk-ant-1', api: 'chat' },
+    'https://api.anthropic.com/v1/chat/completions',
+    ['max_tokens', usage],
+  ],
+  [
+    { apiKey: 'sk-or-1', model: 'anthropic/claude-sonnet-4.6' },
+    'https://openrouter.ai/api/v1/chat/completions',
+    ['max_tokens', 'cache_control'],
+  ],
   [
     { apiKey: 'AIza1' },
     'https://generativelanguage.googleapis.com/v1beta/openai/chat/completions',
@@ -105,7 +119,8 @@ describe('history', () => {
     ['deepseek', ['reasoning_content']],
     ['openrouter', ['reasoning', 'reasoning_details']],
   ])('holds only the opaque fields that %s takes', async (provider, fields) => {
-    const [, message] = (await sent({ provider }, history([call('abcDEF123', signed)]))).body.messages;
+    const [, message] = (await sent({ provider, api: 'chat' }, history([call('abcDEF123', signed)]))).body
+      .messages;
     expect(Object.keys(message)).toEqual(['role', 'content', 'tool_calls', ...fields]);
     expect(message.tool_calls).toEqual([call('abcDEF123')]);
   });

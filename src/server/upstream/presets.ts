@@ -1,4 +1,5 @@
-export type Api = 'chat' | 'responses';
+export const APIS = ['chat', 'responses', 'messages'] as const;
+export type Api = (typeof APIS)[number];
 export type OpaqueField = 'reasoning' | 'reasoning_content' | 'reasoning_details' | 'extra_content';
 
 /** How one provider departs from plain Chat Completions. */
@@ -20,6 +21,8 @@ export interface Rules {
   dropsOldMessages?: boolean;
   /** It refuses a user message straight after a tool result. */
   assistantAfterTool?: boolean;
+  /** The models whose prompts it caches only when it is asked to. */
+  cachesOnRequest?: RegExp;
   /** Stands in for a thought signature that a call lacks. */
   signature?: string;
 }
@@ -27,6 +30,8 @@ export interface Rules {
 /** The rules under which one request is sent. */
 export interface RequestRules extends Rules {
   maxOutputTokens: number;
+  /** The model has no adaptive thinking. */
+  refusesThinking?: boolean;
 }
 
 const compatible: Rules = {
@@ -56,6 +61,7 @@ const presets = {
     baseURL: 'https://api.anthropic.com/v1',
     host: /^api\.anthropic\.com$/,
     key: /^sk-ant-/,
+    api: 'messages',
     echo: [],
   },
   gemini: {
@@ -71,6 +77,7 @@ const presets = {
     baseURL: 'https://openrouter.ai/api/v1',
     host: /(^|\.)openrouter\.ai$/,
     key: /^sk-or-/,
+    cachesOnRequest: /anthropic\//,
     askUsage: false,
     echo: ['reasoning', 'reasoning_details'],
   },

@@ -4,6 +4,7 @@ import type { Api, RequestRules } from './presets.js';
 
 /** An output cap that nearly every model and plan has room for. */
 const SMALL_OUTPUT_CAP = 4096;
+const NO_THINKING = /adaptive thinking is not supported|^thinking\b.*adaptive/i;
 
 /** How to change a request that the provider refused. */
 export interface Remedy {
@@ -22,6 +23,8 @@ export function remedyFor(
   chosenApi: Api | undefined,
 ): Remedy | undefined {
   if (failure.cause !== 'rejected') return lowerOutputCap(failure, rules.maxOutputTokens);
+  if (rules.api === 'messages' && !rules.refusesThinking && NO_THINKING.test(failure.message))
+    return { always: { refusesThinking: true } };
   // Signed reasoning goes stale when the tools or the key change, and would then fail every later request.
   const hasSignedReasoning = messages.some(
     (message) => message.role === 'assistant' && message.reasoning_details,

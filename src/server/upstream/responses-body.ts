@@ -1,12 +1,12 @@
 import type { ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
 import type { AssistantMessage, ChatRequest, Message } from '../chat-request.js';
+import { OWN_FORMAT_PREFIX } from './chunk.js';
 import type { RequestRules } from './presets.js';
 import type { Settings } from '../settings.js';
 
 /** Marks the `reasoning_details` entries in which the browser keeps Responses items for the relay. */
-export const DETAIL_FORMAT = 'webmcp-chat-responses';
-export const isOwnDetail = (detail: Record<string, unknown>) => detail.format === DETAIL_FORMAT;
+export const DETAIL_FORMAT = `${OWN_FORMAT_PREFIX}responses`;
 
 /** Rebuilt field by field: an item passed on whole could refer to anything stored in the owner's account. */
 const reasoningDetail = z.object({
@@ -50,7 +50,7 @@ function inputItems(message: Message, model: string): ResponseInputItem[] {
 
 function assistantItems(message: AssistantMessage, model: string) {
   const details = (message.reasoning_details ?? []).filter(
-    (detail) => isOwnDetail(detail) && detail.model === model,
+    (detail) => detail.format === DETAIL_FORMAT && detail.model === model,
   );
   const phase = details.flatMap((detail) => phaseDetail.safeParse(detail).data ?? []).at(-1);
   const output: ResponseInputItem[] = [

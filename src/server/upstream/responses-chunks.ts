@@ -1,5 +1,5 @@
 import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
-import type { Chunk } from './chunk.js';
+import { chunkMaker, type Chunk } from './chunk.js';
 import { DETAIL_FORMAT } from './responses-body.js';
 import { UpstreamError } from './error.js';
 import { DONE, type UpstreamEvent } from './events.js';
@@ -9,16 +9,7 @@ export async function* responsesChunks(
   events: AsyncIterable<UpstreamEvent>,
   model: string,
 ): AsyncGenerator<Chunk> {
-  const head = {
-    id: `chatcmpl-${crypto.randomUUID()}`,
-    object: 'chat.completion.chunk',
-    created: Math.floor(Date.now() / 1000),
-    model,
-  };
-  const chunk = (delta: object, finish_reason: string | null = null): Chunk => ({
-    ...head,
-    choices: [{ index: 0, delta, finish_reason }],
-  });
+  const chunk = chunkMaker(model);
   const calls = new Map<string, number>();
   let details = 0;
   let textItem: string | undefined;
