@@ -26,6 +26,7 @@ Settings, from the environment or the file:
   RELAY_INSTRUCTIONS      The system message
   RELAY_ALLOWED_ORIGINS   Such as https://example.com, separated by commas or spaces
   RELAY_TRUST_PROXY       How many proxies are in front, or a header such as x-real-ip. Default: private ones
+  RELAY_TRACING           true for OpenTelemetry spans, or content to include messages
   RELAY_PRICES            For a million tokens, such as {"input":2,"output":8}
   RELAY_EXTRA_BODY        JSON to add to each request to the provider
   RELAY_EXTRA_HEADERS     JSON of headers to add to it

@@ -24,6 +24,7 @@ const VARIABLES: Record<string, string> = {
   instructions: 'RELAY_INSTRUCTIONS',
   allowedOrigins: 'RELAY_ALLOWED_ORIGINS',
   trustProxy: 'RELAY_TRUST_PROXY',
+  tracing: 'RELAY_TRACING',
   prices: 'RELAY_PRICES',
   extraBody: 'RELAY_EXTRA_BODY',
   extraHeaders: 'RELAY_EXTRA_HEADERS',

@@ -46,6 +46,7 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
       throw new TypeError("authorize must return a user's id, a boolean or a Response.");
     const visitor = identify(request, context, verdict === true ? undefined : String(verdict));
 
+    const tracing = settings.tracing ? await import('./tracing.js') : undefined;
     const pass = await admit(visitor);
     let chat, reservation;
     try {
@@ -57,16 +58,18 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
       throw error;
     }
 
+    const span = tracing?.startChatSpan(request, chat, settings);
     const startedAt = Date.now();
-    const settle: Exchange['settle'] = (spending, outcome, providerFailed) => {
+    const settle: Exchange['settle'] = ({ spending, outcome, failure, providerFailed }) => {
       const { user, address } = visitor;
       const usage = { user, address, model, ...spending, outcome, durationMs: Date.now() - startedAt };
       const closed = pass.close(providerFailed ? 0 : budgetTokens(usage, prices, limits.maxOutputTokens));
+      span?.end(usage, failure);
       const reported = report(usage);
       context.waitUntil?.(Promise.all([closed, reported]));
       return closed;
     };
-    return reply({ chat, request, reservation, settle }, upstream, settings);
+    return reply({ chat, request, reservation, settle }, span?.observe(upstream) ?? upstream, settings);
   }
 
   function refusal(error: unknown): Response {

@@ -100,6 +100,8 @@ export interface ChatHandlerOptions {
   redis?: object | undefined;
   /** Called once for each request that was sent to the provider. */
   onUsage?: ((usage: UsageReport) => unknown) | undefined;
+  /** Emits an OpenTelemetry span for each request to the provider. Only with `'content'` does it hold messages. */
+  tracing?: boolean | 'content' | undefined;
   /** For a million tokens, in any currency. */
   prices?: { input: number; output: number; cachedInput?: number; cacheWrite?: number } | undefined;
   /** More fields for each request to the provider, such as `temperature`. */

@@ -27,13 +27,21 @@ const STREAM_HEADERS = {
   'x-accel-buffering': 'no',
 };
 
+interface Ending {
+  spending: Spending;
+  outcome: UsageReport['outcome'];
+  failure: RelayError | undefined;
+  /** The failure was not the client's doing. */
+  providerFailed: boolean;
+}
+
 export interface Exchange {
   chat: ChatRequest;
   /** Its signal aborts when the client hangs up. In Node that holds only while the request itself is kept. */
   request: Request;
   reservation: Pick<Reservation, 'cover'>;
   /** Called exactly once, however the reply ends. */
-  settle: (spending: Spending, outcome: UsageReport['outcome'], providerFailed: boolean) => Promise<void>;
+  settle: (ending: Ending) => Promise<void>;
 }
 
 /**
@@ -58,7 +66,7 @@ export async function reply(
     request.signal.removeEventListener('abort', hangUp);
     // After a whole reply the connection is left to be used again.
     if (outcome !== 'completed') stop.abort();
-    return (ended ??= settle(spending, outcome, providerFailed));
+    return (ended ??= settle({ spending, outcome, failure, providerFailed }));
   }
 
   function fail(error: unknown, isOverdue = false) {

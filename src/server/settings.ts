@@ -85,6 +85,10 @@ const schema = z.strictObject({
       'must be an ioredis or redis client.',
     )
     .optional(),
+  tracing: optional(
+    z.union([z.boolean(), z.literal('content'), z.stringbool()], 'must be true, false or content.'),
+    lowered,
+  ),
   prices: z
     .strictObject(
       { input: price, output: price, cachedInput: price.optional(), cacheWrite: price.optional() },

@@ -7,7 +7,7 @@ import { ANSWER, HELLO, serve, startRelay } from './kit.js';
 
 const browser = useChromium();
 
-test('the entry for edge runtimes needs no Node module', async () => {
+test('the entry for edge runtimes needs no Node module, and leaves what few sites use to other chunks', async () => {
   const builtins = new Set();
   const resolveId = (id) => (isBuiltin(id) ? builtins.add(id) && false : id === 'entry' ? id : undefined);
   const load = (id) => (id === 'entry' ? "export * from 'webmcp-chat/server'" : undefined);
@@ -23,6 +23,12 @@ test('the entry for edge runtimes needs no Node module', async () => {
     },
   });
   expect(output[0].exports).toContain('createChatHandler');
+  const chunks = new Map(output.map((chunk) => [chunk.fileName, chunk]));
+  const loadedWith = ({ moduleIds, imports }) => [
+    ...moduleIds,
+    ...imports.flatMap((name) => (chunks.has(name) ? loadedWith(chunks.get(name)) : [])),
+  ];
+  expect(loadedWith(output[0]).filter((id) => /@anthropic-ai|@opentelemetry/.test(id))).toEqual([]);
   // The rate limiter tries this one, and does without it.
   builtins.delete('async_hooks');
   expect([...builtins]).toEqual([]);

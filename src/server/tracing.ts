@@ -1,0 +1,86 @@
+// OpenTelemetry spans, by the GenAI semantic conventions. This file loads only if `tracing` is set.
+import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
+import type { ChatRequest } from './chat-request.js';
+import type { UsageReport } from './options.js';
+import type { RelayError } from './relay-error.js';
+import type { Settings } from './settings.js';
+import { inputMessages, outputRecorder } from './trace-content.js';
+import type { Chunk } from './upstream/chunk.js';
+import type { Upstream } from './upstream/index.js';
+import type { ProviderName } from './upstream/presets.js';
+
+/** Where the conventions' name for a provider is not ours. */
+const PROVIDER_NAMES: Partial<Record<ProviderName, string>> = {
+  azure: 'azure.ai.openai',
+  gemini: 'gcp.gemini',
+  mistral: 'mistral_ai',
+};
+/** A client writes it, so it must not be a way to put text of any length in a trace. */
+const CONVERSATION_ID = /^[!-~]{1,128}$/;
+
+/** Starts the span of one request to the model, as a child of the server's active span. */
+export function startChatSpan(request: Request, chat: ChatRequest, settings: Settings) {
+  const { model, provider, baseURL, limits, tracing, redact } = settings;
+  const span = trace.getTracer('webmcp-chat').startSpan(`chat ${model}`, {
+    kind: SpanKind.CLIENT,
+    attributes: {
+      'gen_ai.operation.name': 'chat',
+      'gen_ai.provider.name': PROVIDER_NAMES[provider] ?? provider,
+      'gen_ai.conversation.id': request.headers.get('x-conversation-id')?.match(CONVERSATION_ID)?.[0],
+      'gen_ai.request.model': model,
+      'gen_ai.request.max_tokens': limits.maxOutputTokens < Infinity ? limits.maxOutputTokens : undefined,
+      'gen_ai.request.stream': true,
+      'server.address': baseURL.hostname,
+      'server.port': Number(baseURL.port) || (baseURL.protocol === 'https:' ? 443 : 80),
+    },
+  });
+  const active = trace.setSpan(context.active(), span);
+  const startedAt = performance.now();
+  const output = tracing === 'content' && span.isRecording() ? outputRecorder() : undefined;
+  if (output)
+    span.setAttribute('gen_ai.input.messages', redact(JSON.stringify(inputMessages(chat.messages))));
+  let secondsToFirstChunk: number | undefined;
+  let responseModel: string | undefined;
+  let finishReason: string | undefined;
+
+  function record(chunk: Chunk) {
+    secondsToFirstChunk ??= (performance.now() - startedAt) / 1000;
+    if (typeof chunk.model === 'string') responseModel ||= chunk.model;
+    finishReason = chunk.choices?.[0]?.finish_reason || finishReason;
+    output?.add(chunk.choices?.[0]?.delta);
+  }
+
+  return {
+    /** Runs `upstream` inside the span, and records what it yields. */
+    observe: (upstream: Upstream): Upstream =>
+      async function* (...args) {
+        const chunks = upstream(...args);
+        const next = () => context.with(active, () => chunks.next());
+        for (let step = await next(); !step.done; step = await next()) {
+          record(step.value);
+          yield step.value;
+        }
+      },
+
+    end(usage: UsageReport, failure: RelayError | undefined) {
+      span.setAttributes({
+        'gen_ai.response.model': responseModel,
+        'gen_ai.response.finish_reasons': finishReason ? [finishReason] : undefined,
+        'gen_ai.response.time_to_first_chunk': secondsToFirstChunk,
+        'gen_ai.output.messages': output && redact(JSON.stringify(output.messages(finishReason ?? 'error'))),
+        ...(!usage.estimated && {
+          'gen_ai.usage.input_tokens': usage.inputTokens,
+          'gen_ai.usage.cache_read.input_tokens': usage.cachedTokens,
+          'gen_ai.usage.cache_write.input_tokens': usage.cacheWriteTokens,
+          'gen_ai.usage.output_tokens': usage.outputTokens,
+        }),
+        'webmcp_chat.outcome': usage.outcome,
+        'webmcp_chat.cost': usage.cost,
+        // Not the failure's message, which can quote the conversation.
+        'error.type': failure?.code,
+      });
+      if (failure) span.setStatus({ code: SpanStatusCode.ERROR });
+      span.end();
+    },
+  };
+}
