@@ -43,3 +43,20 @@ test('messages that are set again during a write keep it on record', async () =>
   await chat.send();
   expect(resultsIn(model)).toMatchObject([{ code: 'outcome_unknown' }]);
 });
+
+test.each([`chat.setAttribute('debug', 'false')`, `chat.debug = 'false'`])('%s is off', async (script) => {
+  const { chat, model } = await openChat(
+    browser,
+    `tool('dump', undefined, { annotations: { debugging: true } }); ${script}`,
+    ['Hi.'],
+  );
+  await chat.send();
+  expect([await chat.part('inspector').count(), offeredIn(model.requests[0])]).toEqual([0, []]);
+});
+
+test('assigned messages have their ids at once, and keep them', async () => {
+  const { chat, page } = await openChat(browser, '', ['Hi.'], { attributes: '' });
+  const id = await page.evaluate(`chat.messages = [{ role: 'user', content: 'Early' }]; chat.messages[0].id`);
+  await chat.send();
+  expect([typeof id, await chat.read('chat.messages[0].id')]).toEqual(['string', id]);
+});

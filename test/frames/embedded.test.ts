@@ -6,7 +6,7 @@ import { html } from '../support/site.js';
 describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
   const browser = useChromium(runtime);
 
-  async function openHost(script = '', { attributes = '', listed = true, query = '' } = {}) {
+  async function openHost(script = '', { attributes = '', framed = '', listed = true, query = '' } = {}) {
     const [host, assistant, page] = await Promise.all([
       browser.newSite(),
       browser.newSite(),
@@ -14,7 +14,7 @@ describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
     ]);
     assistant.pages['/'] = chatPage(
       '',
-      `mode="inline" instructions="The owner's." ${listed ? `from-origins="${host.origin}"` : ''}`,
+      `mode="inline" instructions="The owner's." ${framed} ${listed ? `from-origins="${host.origin}"` : ''}`,
     );
     host.pages['/'] = host.pages['/next'] = html(
       `<webmcp-chat frame-src="${assistant.origin}/${query}" ${attributes}></webmcp-chat>
@@ -58,8 +58,8 @@ describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
     expect(await chat.read('heard.join()')).not.toMatch(/Secret/);
   });
 
-  test('history="none" on the host keeps the frame from storing', async () => {
-    const { chat, page, model } = await openHost('', { attributes: 'history="none"' });
+  test.each(['none', 'off'])('history="%s" on the host keeps the frame from storing', async (history) => {
+    const { chat, page, model } = await openHost('', { attributes: `history="${history}"` });
     model.add('Hi.');
     await chat.send();
     expect(await page.frames()[1].evaluate('Object.values(sessionStorage).join()')).not.toContain('Hello');
@@ -172,6 +172,27 @@ describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
     await inner('log').getByRole('link', { name: 'home' }).click();
     await page.waitForURL(`${host.origin}/?back`);
     await shows('Arrived');
+  });
+
+  test('frame-src may be set after the chat has loaded in the page', async () => {
+    const { page, chat, model, assistant } = await openHost(`chat.removeAttribute('frame-src'); chat.open = true`);
+    await chat.part('input').waitFor();
+    model.add('From the frame.');
+    await page.evaluate(`chat.frameSrc = '${assistant.origin}/'`);
+    await chat.send();
+    expect(await chat.texts()).toEqual(['Hello', 'From the frame.']);
+  });
+
+  test("site-tools takes the host to a tool's page", async () => {
+    const { page, host, type, shows, model, assistant } = await openHost(
+      `if (location.pathname === '/next') tool('get_cart', () => 'empty', { ...reads, exposedTo })`,
+      { attributes: 'open', framed: 'site-tools="/tools.json"' },
+    );
+    assistant.pages['/tools.json'] = JSON.stringify([{ name: 'get_cart', description: 'The cart', page: '/next' }]);
+    model.add(calls('get_cart'), 'Done.');
+    await type();
+    await shows('Done.');
+    expect([page.url(), resultsIn(model)]).toEqual([`${host.origin}/next`, ['empty']]);
   });
 
   test("the host's user decides whose conversation it is", async () => {

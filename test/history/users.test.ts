@@ -35,13 +35,17 @@ test.each([`chat.messages = ${SECRET}; chat.user = 'b'`, `chat.user = 'b'; chat.
   },
 );
 
-test("after a logout, the next visitor's first message erases the last person's conversation", async () => {
+test("a page with no user takes the last person's conversation out of storage, until it names them", async () => {
   const { chat, page, site } = await openChat(browser, '', echo, {
     attributes: 'open user="a"',
     pages: { '/out': chatPage() },
   });
+  const stored = () => page.evaluate('JSON.stringify(sessionStorage)');
   await chat.send('Secret');
   await page.goto(`${site.origin}/out`);
-  await chat.send('Mine');
-  expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('Secret');
+  await expect.poll(stored).not.toContain('Secret');
+  await page.evaluate(`chat.user = 'a'`);
+  await chat.shows('Re: Secret');
+  await page.evaluate(`chat.user = ''`);
+  await expect.poll(stored).not.toContain('Secret');
 });

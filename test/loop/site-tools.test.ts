@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
 import { calls, chatPage, offeredIn, openChat, rawResultsIn, resultsIn } from '../support/chat.js';
 import { RUNTIMES, useChromium } from '../support/chromium.js';
@@ -41,6 +42,31 @@ describe.each(RUNTIMES)("the whole site's tools (%s)", (runtime) => {
     expect(offeredIn(model.requests[0])).toEqual(['get_cart', 'gone', 'order', 'search']);
     expect(model.requests[1].tools).toEqual(model.requests[0].tools);
     expect(rawResultsIn(model).at(-1)).toContain('The page has changed.\nPage: Cart (/cart)');
+  });
+
+  test('the inspector exports the tools of the pages that were visited, in a list that works', async () => {
+    const { chat, page, site, model } = await openChat(browser, HOME, [calls('search'), 'Done.'], {
+      attributes: 'open debug',
+      pages: { '/cart': chatPage(CART, 'open debug'), '/new': chatPage('', attributes) },
+    });
+    await chat.part('inspector').waitFor();
+    await page.goto(`${site.origin}/cart?secret=1`);
+    await chat.part('inspector').click();
+    await page.getByText('Tools so far: 3').waitFor();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'Download site-tools.json' }).click(),
+    ]);
+    site.pages['/tools.json'] = await readFile(await download.path(), 'utf8');
+    expect(JSON.parse(site.pages['/tools.json'])).toMatchObject([
+      { name: 'search', page: '/', ...READS },
+      { name: 'get_cart', page: '/cart' },
+      { name: 'order', page: '/cart', annotations: { consequentialHint: true } },
+    ]);
+    await page.goto(`${site.origin}/new`);
+    await chat.type();
+    await chat.shows('Done.');
+    expect(resultsIn(model)).toEqual(['found']);
   });
 
   test('the tool on the page decides validation and consent, and one that is missing is unavailable', async () => {
