@@ -138,6 +138,16 @@ export class Agent extends Runner {
     }));
   }
 
+  /** Allows a call and the later ones in its `batch`. */
+  approveAll(callId: string): void {
+    const call = lastCalls(this.conversation).find(({ id }) => id === callId);
+    if (call?.state !== 'awaiting-approval') return;
+    const ids = [callId, ...(call.batch ?? [])];
+    this.update((conversation) =>
+      changeCalls(conversation, ({ id }) => ids.includes(id) && { state: 'queued', approved: true }),
+    );
+  }
+
   deny(callId: string): void {
     const denied = errorOutcome('denied', 'The visitor did not allow this call, and it did not run.');
     this.update((conversation) =>

@@ -1,7 +1,8 @@
+import { prepareBatch } from './batch.js';
 import { isSettled, type CallDetails, type CallState, type ToolCall } from './conversation.js';
 import { executeCall, outcomeOf, unavailable } from './execution.js';
 import { errorOutcome } from './outcomes.js';
-import { prepareCall } from './preparation.js';
+import { skipped } from './preparation.js';
 import type { Run } from './run.js';
 import type { Execution, Toolbox } from './source.js';
 import { listTools } from './toolbox.js';
@@ -51,7 +52,10 @@ function set(run: Run, { id }: ToolCall, next: CallState & Partial<CallDetails>)
 async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void> {
   const current = () => lastCalls(run.conversation()).find(({ id }) => id === start.id) ?? start;
   let toolbox = listed;
-  if (start.state === 'queued' && !start.approved) set(run, start, await prepareCall(run, start, toolbox));
+  if (start.state === 'queued' && !start.approved) {
+    const states = await prepareBatch(run, start, toolbox);
+    run.update((conversation) => changeCalls(conversation, ({ id }) => states.get(id)));
+  }
 
   if (current().state === 'awaiting-approval') {
     await run.until(() => current().state !== 'awaiting-approval');
@@ -65,6 +69,9 @@ async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void
     // Without `input`, the visitor agreed only to change page, and the call itself is still to be judged.
     return set(run, call, call.input ? unavailable(call.name) : { state: 'queued', approved: false });
   }
+  // A call of a batch was allowed before the earlier ones had run.
+  const skip = skipped(run, call, tool);
+  if (skip) return set(run, call, skip);
   if (tool.page) return openPage(run, call, tool.page);
 
   set(run, call, { state: 'running', ...(tool.navigates && { navigating: true, openedLink: true }) });

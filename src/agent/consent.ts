@@ -8,7 +8,8 @@ import {
   type Question,
 } from './conversation.js';
 import { mayHaveRun } from './outcomes.js';
-import { ruleFor, type Settings } from './settings.js';
+import type { Settings } from './settings.js';
+import { ruleFor } from './tool-policy.js';
 import { grantFor, type Tool } from './tool.js';
 import { hasForeignUrl } from './foreign-urls.js';
 import { holdsUntrusted } from './untrusted.js';
@@ -20,7 +21,7 @@ export function standingQuestion(tool: Tool, settings: Settings): Question | und
   const rule = ruleFor(tool, settings);
   const once = (reason: ApprovalReason) => ({ reason, canAlways: false });
   if (tool.consequential) return once('consequential');
-  if (rule ? rule !== 'allow' : settings.approval === 'always') return once('policy');
+  if (rule === 'ask' || (rule !== 'allow' && settings.approval === 'always')) return once('policy');
   if (tool.readOnly) return undefined;
   if (tool.hintsDropped) return once('unknown-hints');
   if (rule === 'allow' || settings.approval === 'consequential') return undefined;

@@ -105,6 +105,8 @@ export interface Question {
   canAlways: boolean;
   /** The model has read untrusted content. The card says so, whatever the `reason`. */
   afterUntrusted?: boolean;
+  /** The ids of later calls of the reply that the visitor may allow together with this one. Each has its `input`. */
+  batch?: string[];
 }
 
 export type ErrorCode =

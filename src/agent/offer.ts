@@ -3,7 +3,8 @@ import { warnOnce } from '../shared/warn.js';
 import { LIMITS } from './limits.js';
 import type { FunctionNames } from './function-names.js';
 import type { FunctionDefinition } from './provider.js';
-import { isOffered, type Settings } from './settings.js';
+import type { Settings } from './settings.js';
+import { isOffered } from './tool-policy.js';
 import type { Tool } from './tool.js';
 
 /** Our own tool, through which the model reaches the rest of a large catalogue. */

@@ -1,6 +1,6 @@
 /** Decides what becomes of a queued call: an error, a question for the visitor, or a run. */
 import { questionFor } from './consent.js';
-import { isSettled, type CallDetails, type CallState, type ToolCall } from './conversation.js';
+import { isSettled, type CallDetails, type CallState, type Outcome, type ToolCall } from './conversation.js';
 import { unavailable } from './execution.js';
 import { errorOutcome, invalidArguments } from './outcomes.js';
 import type { Run } from './run.js';
@@ -10,14 +10,14 @@ import { lastCalls } from './transitions.js';
 import { parseArguments } from './validation/parse.js';
 import { validate } from './validation/validate.js';
 
-type Prepared = CallState & Partial<CallDetails>;
+export type Prepared = CallState & Partial<CallDetails>;
 
 const MAX_NAMES_IN_ERROR = 50;
 
 export async function prepareCall(run: Run, call: ToolCall, toolbox: Toolbox): Promise<Prepared> {
   const tool = toolbox.tools.get(call.name);
   if (!tool) return call.tool ? unavailable(call.name) : unknownTool(call.name, toolbox);
-  const skip = !tool.readOnly && skipped(call, lastCalls(run.conversation()));
+  const skip = skipped(run, call, tool);
   const prepared =
     skip || (await (tool.page ? prepareVisit(run, call) : prepareRun(run, call, tool, toolbox)));
   return { tool: recordOf(tool), ...prepared };
@@ -30,7 +30,9 @@ function unknownTool(name: string, { tools }: Toolbox) {
 }
 
 /** The model wrote a reply's calls on the assumption that each would work. */
-function skipped(call: ToolCall, reply: ToolCall[]) {
+export function skipped(run: Run, call: ToolCall, tool: Tool): Outcome | undefined {
+  if (tool.readOnly) return undefined;
+  const reply = lastCalls(run.conversation());
   const earlier = reply.slice(
     0,
     reply.findIndex(({ id }) => id === call.id),

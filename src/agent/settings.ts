@@ -1,12 +1,10 @@
-import { readKeyword } from '../shared/keyword.js';
-import { messageOf } from '../shared/values.js';
 import { DEFAULTS } from './defaults.js';
-import { ProviderError, type Provider } from './provider.js';
+import type { Provider } from './provider.js';
 import type { Tool } from './tool.js';
 
 export type ApprovalMode = 'writes' | 'consequential' | 'always';
-export type ToolRule = 'allow' | 'ask' | 'hide';
-/** By the name that the page registered, or by a function of the tool. Only a function can allow a foreign tool. */
+export type ToolRule = 'allow' | 'ask' | 'hide' | 'read-only' | 'consequential';
+/** By a tool's name, by its origin and name separated by a space, or by a function of the tool. */
 export type ToolPolicy = Record<string, ToolRule> | ((tool: Tool) => ToolRule | undefined);
 
 /** Read afresh each time that one is needed, so a change applies from the next step. */
@@ -14,7 +12,8 @@ export interface Settings {
   provider?: Provider;
   instructions?: string;
   approval?: ApprovalMode;
-  toolPolicy?: ToolPolicy;
+  /** A string holds it as JSON. */
+  toolPolicy?: ToolPolicy | string;
   maxSteps?: number;
   /** Milliseconds. */
   toolTimeout?: number;
@@ -28,33 +27,4 @@ export interface Settings {
 export function numberSetting(settings: Settings, name: keyof typeof DEFAULTS): number {
   const value = settings[name];
   return value && value > 0 ? value : DEFAULTS[name];
-}
-
-function writtenRule(tool: Tool, policy: ToolPolicy) {
-  if (typeof policy !== 'function') return Object.hasOwn(policy, tool.name) ? policy[tool.name] : undefined;
-  try {
-    return policy(tool);
-  } catch (error) {
-    throw new ProviderError('setup', `toolPolicy threw for ${tool.name}: ${messageOf(error)}`);
-  }
-}
-
-/** Throws a `setup` error if the site's function does. */
-export function ruleFor(tool: Tool, { toolPolicy }: Settings): ToolRule | undefined {
-  const written = toolPolicy && writtenRule(tool, toolPolicy);
-  const rule = written ? readKeyword('toolPolicy', `${written}`, ['allow', 'hide', 'ask']) : undefined;
-  // Another origin can give its tool any name.
-  return rule === 'allow' && tool.foreign && typeof toolPolicy !== 'function' ? undefined : rule;
-}
-
-export const isOffered = (tool: Tool, settings: Settings): boolean =>
-  (!tool.debugging || !!settings.debug) && ruleFor(tool, settings) !== 'hide';
-
-/** For lists outside a turn. A faulty `toolPolicy` hides the tool here, and fails the next turn with its error. */
-export function isVisible(tool: Tool, settings: Settings): boolean {
-  try {
-    return isOffered(tool, settings);
-  } catch {
-    return false;
-  }
 }

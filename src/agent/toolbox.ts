@@ -1,6 +1,7 @@
 import { callable, FINDER } from './offer.js';
 import type { Run } from './run.js';
 import type { Toolbox, ToolSource } from './source.js';
+import { classify } from './tool-policy.js';
 import type { Tool } from './tool.js';
 
 /** Merges the sources' tools. Of two with one key, the one that is here wins over one on another page. */
@@ -9,12 +10,14 @@ export async function listTools(run: Run, wantedKey?: string): Promise<Toolbox> 
   const all = (await Promise.all(loaded)).flat();
   const lists = await Promise.all(all.map((source) => source.listSettled(run.signal, wantedKey)));
   const siteNames = new Set(lists.flat().map((tool) => !tool.builtin && !tool.foreign && tool.name));
+  const settings = run.settings();
   const here = new Map<string, Tool>();
   const elsewhere = new Map<string, Tool>();
   const sources = new Map<Tool, ToolSource>();
   for (const [index, source] of all.entries()) {
-    for (const tool of lists[index]!) {
-      if (tool.builtin && siteNames.has(tool.name)) continue;
+    for (const listed of lists[index]!) {
+      if (listed.builtin && siteNames.has(listed.name)) continue;
+      const tool = classify(listed, settings);
       (tool.page ? elsewhere : here).set(tool.key, tool);
       sources.set(tool, source);
     }

@@ -35,7 +35,7 @@ export const putReply = (conversation: Conversation, reply: AssistantMessage): C
   (conversation.messages.at(-1)?.id === reply.id ? replaceMessage : append)(conversation, reply);
 
 /** The fields that belong to one open state, and end with it. */
-const STATE_FIELDS = ['reason', 'canAlways', 'afterUntrusted', 'draft', 'navigating'];
+const STATE_FIELDS = ['reason', 'canAlways', 'afterUntrusted', 'batch', 'draft', 'navigating'];
 
 function withState(call: ToolCall, next: CallState & Partial<CallDetails>): ToolCall {
   const details = Object.entries(call).filter(([field]) => !STATE_FIELDS.includes(field));

@@ -13,6 +13,7 @@ export type Command = Tagged<{
   regenerate: {};
   edit: { messageId: string; text: string; attachments: Attachment[] };
   approve: { callId: string; always: boolean };
+  approveAll: { callId: string };
   deny: { callId: string };
   cancel: { callId: string };
   rate: { messageId: string; feedback: Feedback | undefined };

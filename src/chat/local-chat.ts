@@ -1,6 +1,6 @@
 import type { AgentEvent } from '../agent/events.js';
-import { isVisible } from '../agent/settings.js';
 import type { Status } from '../agent/status.js';
+import { isVisible } from '../agent/tool-policy.js';
 import { lastCalls } from '../agent/transitions.js';
 import { loadCalls } from '../agent/turn.js';
 import type { PageCall } from '../sources/builtin/index.js';

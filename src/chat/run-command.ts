@@ -17,6 +17,7 @@ export function runCommand(binding: HistoryBinding, command: Command): unknown {
       return agent.edit(command.messageId, command.text, command.attachments);
     case 'approve':
       return agent.approve(command.callId, command.always);
+    case 'approveAll':
     case 'deny':
     case 'cancel':
       return agent[command.type](command.callId);

@@ -46,6 +46,8 @@ export const SETTINGS = {
     default: 'writes',
     owner: 'agent',
   },
+  /** `allow`, `ask`, `hide`, `read-only` or `consequential`, by tool name (JSON in the attribute) or by a function of the tool. */
+  toolPolicy: { parse: asIs<ToolPolicy | string>, owner: 'agent' },
   /** Where the conversation is kept. */
   history: { parse: oneOf('tab', 'device', 'none'), default: 'tab', owner: 'both' },
   /** Whose conversation this is. A change ends the turn and shows nothing of the last person's. */
@@ -72,8 +74,6 @@ export const SETTINGS = {
   headers: { parse: asIs<RequestHeaders>, owner: 'agent', attribute: false },
   /** What the site wants the model to know now. Called for each message of the visitor's. */
   context: { parse: asIs<SiteContext>, owner: 'both', attribute: false },
-  /** `allow`, `ask` or `hide`, by tool name or by a function of the tool. */
-  toolPolicy: { parse: asIs<ToolPolicy>, owner: 'agent', attribute: false },
   /** A backend of your own, in place of `endpoint`. */
   provider: { parse: asIs<Provider>, owner: 'agent', attribute: false },
   /** The site's own cards for results, by tool name. */

@@ -4,7 +4,8 @@ import { callsOf, isSettled, type ApprovalReason, type Outcome } from '../agent/
 import { outcomeOf } from '../agent/execution.js';
 import { callable, definitionsOf, isLarge } from '../agent/offer.js';
 import { errorOutcome, invalidArguments } from '../agent/outcomes.js';
-import { ruleFor, type Settings } from '../agent/settings.js';
+import type { Settings } from '../agent/settings.js';
+import { classify, ruleFor } from '../agent/tool-policy.js';
 import { grantFor, type Tool } from '../agent/tool.js';
 import { validate } from '../agent/validation/validate.js';
 import { changesBetween } from './changes.js';
@@ -41,7 +42,7 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
   }
 
   async function read(): Promise<Report> {
-    const listed = await source.list();
+    const listed = (await source.list()).map((tool) => classify(tool, settings()));
     const named = callable({ names: agent.names, settings }, listed);
     const definitions = new Map(
       definitionsOf([...named]).map((definition) => [named.get(definition.name), definition]),

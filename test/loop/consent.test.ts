@@ -35,6 +35,12 @@ describe.each(RUNTIMES)('consent (%s)', (runtime) => {
       `chat.toolPolicy = { read: 'ask', write: 'allow', pay: 'allow' }`,
       ['read:policy', 'pay:consequential'],
     ],
+    [
+      `tool-policy='{"read":"consequential","write":"read-only","pay":"read-only"}'`,
+      '',
+      ['read:consequential', 'pay:consequential'],
+    ],
+    [`tool-policy="{‘write’: 'Allow',}"`, '', ['pay:consequential']],
     ['approval="always"', `chat.toolPolicy = () => 'allow'`, ['pay:consequential']],
   ])('with [%s] [%s] it asks for %j', async (attributes, script, expected) => {
     const { chat } = await openChat(browser, TOOLS + script, [calls('read', 'write', 'pay'), 'Done.'], {
@@ -43,6 +49,20 @@ describe.each(RUNTIMES)('consent (%s)', (runtime) => {
     await allowAll(chat, expected.length);
     expect(await chat.read('asked')).toEqual(expected);
     expect(await chat.ran()).toEqual(['read', 'write', 'pay']);
+  });
+
+  test('a tool-policy that cannot be read fails the turn, and says why', async () => {
+    const { chat, model } = await openChat(browser, TOOLS, [], {
+      attributes: 'open tool-policy="write=hide"',
+    });
+    await chat.read(
+      `chat.addEventListener('webmcp-chat-error', ({ detail }) => (window.failure = detail.failure))`,
+    );
+    await chat.send();
+    expect([await chat.read('failure.message'), model.requests]).toEqual([
+      expect.stringContaining('must be JSON'),
+      [],
+    ]);
   });
 
   test('hidden and debugging tools are neither offered nor run', async () => {

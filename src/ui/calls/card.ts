@@ -24,6 +24,9 @@ const ICONS: Partial<Record<ToolCall['state'], string>> = {
   cancelled: BARRED,
 };
 
+/** The second click of a double click would land on whatever card took this one's place. */
+export const singleClick = (act: () => unknown) => (event: MouseEvent) => event.detail < 2 && act();
+
 export type Card = ReturnType<typeof createCard>;
 
 /** One call. Its arguments and result are not touched until the visitor opens it. */
@@ -33,6 +36,8 @@ export function createCard(ui: Ui) {
   let texts: Ui['t'];
   let open = false;
   let raw = false;
+  /** It can be allowed together with an earlier call, so its arguments are in view. */
+  let isInBatch = false;
   let renderer: Renderer | undefined;
   let custom: ReturnType<Renderer>;
 
@@ -65,9 +70,8 @@ export function createCard(ui: Ui) {
     const { dispatch } = ui;
     const path = ICONS[state];
     const status = t[`call.${statusOf(call)}`];
-    // The second click of a double click would land on whatever card took this one's place.
-    const approve = (always: boolean) => (event: MouseEvent) =>
-      event.detail < 2 && dispatch({ type: 'approve', callId: id, always });
+    const approve = (always: boolean) => singleClick(() => dispatch({ type: 'approve', callId: id, always }));
+    const inputView = () => (input && Object.keys(input).length ? argumentsView(input, t) : nothing);
     const label = html`${path ? icon(path) : html`<i class="spinner"></i>`}
       <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin })}</small>` : nothing}</span>`;
     const hint =
@@ -83,7 +87,7 @@ export function createCard(ui: Ui) {
             <div class="details">
               ${call.reason === 'untrusted' ? nothing : html`<p class="why">${t[`ask.${call.reason}`]}</p>`}
               ${call.afterUntrusted || call.reason === 'untrusted' ? html`<p class="caution">${icon(ALERT)}${t['ask.untrusted']}</p>` : nothing}
-              ${input && Object.keys(input).length ? argumentsView(input, t) : nothing}
+              ${inputView()}
               <div class="choices">
                 ${textButton('approve', t.approve, approve(false))}
                 ${textButton('deny', t.deny, () => dispatch({ type: 'deny', callId: id }))}
@@ -94,7 +98,7 @@ export function createCard(ui: Ui) {
               <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state">${status}</span>${icon(DOWN)}</button>
               ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
             </div>
-            ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : nothing}
+            ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : isInBatch ? html`<div class="details">${inputView()}</div>` : nothing}
             ${isSettled(call) ? partsView(ui, call.parts) : nothing}
             ${custom ? html`<div class="custom" part="tool-result">${custom}</div>` : nothing}`,
       card,
@@ -102,12 +106,13 @@ export function createCard(ui: Ui) {
     return hint;
   }
 
-  function draw(next: ToolCall) {
+  function draw(next: ToolCall, inBatch: boolean) {
     const { renderers } = ui.state;
     const name = next.tool?.name ?? '';
     const wanted =
       next.state === 'done' && renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
-    if (next === call && texts === ui.t && wanted === renderer) return;
+    if (next === call && texts === ui.t && wanted === renderer && inBatch === isInBatch) return;
+    isInBatch = inBatch;
     const entered = next.state !== call?.state;
     const live = !!call || !isSettled(next);
     call = next;

@@ -1,10 +1,10 @@
 import { html, nothing } from 'lit';
 import type { ToolCall } from '../../agent/conversation.js';
 import type { Ui } from '../context.js';
-import { adopt, DOWN, icon } from '../controls.js';
+import { adopt, DOWN, icon, textButton } from '../controls.js';
 import { enCalls } from '../texts/en-calls.js';
 import { fill } from '../texts/index.js';
-import { BOLT, createCard, type Card } from './card.js';
+import { BOLT, createCard, singleClick, type Card } from './card.js';
 import { callStyles } from './styles.js';
 
 const FOLD_FROM = 3;
@@ -25,10 +25,12 @@ function foldsOf(cards: Card[]): Map<Card, Card[]> {
 /** The calls of one row, in order. Finished neighbours fold into a line; whatever needs attention stays out. */
 export function runView(ui: Ui, row: HTMLElement, calls: ToolCall[], repaint: () => void) {
   const known = cardsByRow.get(row) ?? new Map<string, Card>();
+  const asking = calls.find((call) => call.state === 'awaiting-approval' && call.batch);
+  const batch = (asking?.state === 'awaiting-approval' && asking.batch) || [];
   const cards = calls.map((call) => {
     const card = known.get(call.id) ?? createCard(ui);
     known.set(call.id, card);
-    card.draw(call);
+    card.draw(call, batch.includes(call.id));
     return card;
   });
   const folds = foldsOf(cards);
@@ -51,8 +53,19 @@ export function runView(ui: Ui, row: HTMLElement, calls: ToolCall[], repaint: ()
     </button>`;
   }
 
+  /** After the last call of the batch, so that the visitor has passed them all. */
+  function approveAllView({ id }: ToolCall) {
+    if (!asking || id !== batch.at(-1)) return nothing;
+    const label = fill({ ...enCalls, ...ui.t }.approveAll, { count: batch.length + 1 });
+    return textButton(
+      'approve-all',
+      label,
+      singleClick(() => ui.dispatch({ type: 'approveAll', callId: asking.id })),
+    );
+  }
+
   cardsByRow.set(row, known);
   adopt(ui.root, callStyles);
   for (const card of cards) card.element.hidden = hidden.has(card);
-  return html`<div class="run">${cards.map((card) => html`${foldView(folds.get(card))}${card.element}`)}</div>`;
+  return html`<div class="run">${cards.map((card, index) => html`${foldView(folds.get(card))}${card.element}${approveAllView(calls[index]!)}`)}</div>`;
 }

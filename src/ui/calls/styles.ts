@@ -144,6 +144,9 @@ export const callStyles = css`
     margin-top: 0.1em;
     color: var(--_danger);
   }
+  .details:not(:has(*)) {
+    display: none;
+  }
   .choices {
     display: flex;
     flex-wrap: wrap;
@@ -161,7 +164,8 @@ export const callStyles = css`
     color: var(--_muted);
     font-weight: 400;
   }
-  .choices [part='approve'] {
+  .choices [part='approve'],
+  .run > [part='approve-all'] {
     border-color: #0000;
     background: var(--_accent);
     color: var(--_on-accent);

@@ -78,6 +78,7 @@ export default {
   checkForm: 'راجع النموذج في الصفحة ثم أرسله.',
   approve: 'سماح',
   approveAlways: 'سماح في هذه المحادثة',
+  approveAll: 'السماح بالكل ({count})',
   deny: 'رفض',
   from: 'من {origin}',
   steps: 'الخطوات: {count}',

@@ -80,6 +80,7 @@ export default {
   checkForm: 'Prüfen Sie das Formular auf der Seite und senden Sie es ab.',
   approve: 'Erlauben',
   approveAlways: 'Für diesen Chat erlauben',
+  approveAll: 'Alle {count} erlauben',
   deny: 'Ablehnen',
   from: 'Von {origin}',
   steps: '{count} Schritte',

@@ -21,6 +21,7 @@ export const enCalls = {
   mayHaveHappened: 'This may have happened. Check before trying again.',
   approve: 'Allow',
   approveAlways: 'Allow for this chat',
+  approveAll: 'Allow all {count}',
   deny: 'Decline',
   from: 'From {origin}',
   steps: '{count} steps',

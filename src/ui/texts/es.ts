@@ -78,6 +78,7 @@ export default {
   checkForm: 'Revisa el formulario de la página y envíalo.',
   approve: 'Permitir',
   approveAlways: 'Permitir en este chat',
+  approveAll: 'Permitir las {count}',
   deny: 'Rechazar',
   from: 'De {origin}',
   steps: '{count} pasos',

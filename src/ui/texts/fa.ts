@@ -79,6 +79,7 @@ export default {
   checkForm: 'فرم را در صفحه بررسی و ارسال کنید.',
   approve: 'اجازه دادن',
   approveAlways: 'اجازه در این گفتگو',
+  approveAll: 'اجازه به هر {count} مورد',
   deny: 'رد کردن',
   from: 'از {origin}',
   steps: '{count} مرحله',

@@ -79,6 +79,7 @@ export default {
   checkForm: 'Vérifiez le formulaire sur la page et envoyez-le.',
   approve: 'Autoriser',
   approveAlways: 'Autoriser pour cette discussion',
+  approveAll: 'Autoriser les {count}',
   deny: 'Refuser',
   from: 'De {origin}',
   steps: '{count} étapes',

@@ -80,6 +80,7 @@ export default {
   checkForm: 'ページのフォームを確認して送信してください。',
   approve: '許可',
   approveAlways: 'このチャットでは許可',
+  approveAll: '{count}件すべて許可',
   deny: '拒否',
   from: '提供元: {origin}',
   steps: '{count}件のステップ',

@@ -78,6 +78,7 @@ export default {
   checkForm: 'Confira o formulário na página e envie-o.',
   approve: 'Permitir',
   approveAlways: 'Permitir nesta conversa',
+  approveAll: 'Permitir as {count}',
   deny: 'Recusar',
   from: 'De {origin}',
   steps: '{count} etapas',

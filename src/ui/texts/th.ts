@@ -78,6 +78,7 @@ export default {
   checkForm: 'ตรวจสอบแบบฟอร์มบนหน้าเว็บแล้วกดส่ง',
   approve: 'อนุญาต',
   approveAlways: 'อนุญาตในแชทนี้',
+  approveAll: 'อนุญาตทั้ง {count} รายการ',
   deny: 'ปฏิเสธ',
   from: 'จาก {origin}',
   steps: '{count} ขั้นตอน',

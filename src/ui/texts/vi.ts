@@ -79,6 +79,7 @@ export default {
   checkForm: 'Hãy kiểm tra biểu mẫu trên trang rồi gửi.',
   approve: 'Cho phép',
   approveAlways: 'Cho phép trong cuộc trò chuyện này',
+  approveAll: 'Cho phép cả {count}',
   deny: 'Từ chối',
   from: 'Từ {origin}',
   steps: '{count} bước',

@@ -78,6 +78,7 @@ export default {
   checkForm: '请检查页面上的表单并提交。',
   approve: '允许',
   approveAlways: '在此对话中允许',
+  approveAll: '全部允许（{count} 项）',
   deny: '拒绝',
   from: '来自 {origin}',
   steps: '{count} 个步骤',
