@@ -1,4 +1,5 @@
 import type { Message } from './conversation.js';
+import { newId } from './id.js';
 
 export type MessageInput = Message | { role: 'user' | 'assistant'; content: string };
 
@@ -9,4 +10,16 @@ export function checkMessages(messages: unknown): asserts messages is MessageInp
   const index = Array.isArray(messages) ? messages.findIndex(isBad) : 0;
   if (index >= 0)
     throw new TypeError(`messages[${index}] must be { role: "user" | "assistant", content: string }.`);
+}
+
+/** Copies of the messages, each with an id of its own. */
+export function withIds(messages: readonly MessageInput[]): Message[] {
+  const prefix = newId();
+  const ids = new Set<string>();
+  return messages.map((message, index) => {
+    const { id } = message as Partial<Message>;
+    const unique = typeof id === 'string' && !ids.has(id) ? id : prefix + index;
+    ids.add(unique);
+    return { ...message, id: unique };
+  });
 }

@@ -1,8 +1,10 @@
 /** The saved state. All of it is plain JSON, and a change makes new objects, so `===` tells what changed. */
 
 import type { Json, JsonObject } from '../shared/values.js';
+import { newId } from './id.js';
 
 export type { Json, JsonObject };
+export { newId };
 
 /** Fields that a provider wants back unchanged, such as thought signatures. Only that provider reads them. */
 export type Opaque = JsonObject;
@@ -248,10 +250,6 @@ export const lastExchange = ({ messages }: Conversation): Message[] =>
       messages.findLastIndex(({ role }) => role === 'user'),
     ),
   );
-
-/** Unguessable. `randomUUID` would do, but plain HTTP pages lack it. */
-export const newId = (): string =>
-  Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join('');
 
 export const newConversation = (messages: Message[] = []): Conversation => ({
   id: newId(),

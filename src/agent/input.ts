@@ -1,5 +1,5 @@
 /** Turns what a visitor or a site hands us into messages, or says what is wrong with it. */
-import { checkMessages, type MessageInput } from './check-messages.js';
+import { checkMessages, withIds, type MessageInput } from './check-messages.js';
 import {
   callsOf,
   isSettled,
@@ -26,13 +26,7 @@ export function userMessage(content: string, attachments: Attachment[] = []): Us
 /** Takes plain `{ role, content }` objects, and messages read from `messages` earlier. */
 export function importMessages(input: readonly MessageInput[]): Message[] {
   checkMessages(input);
-  const prefix = newId();
-  const ids = new Set<string>();
-  return input.map((given, index) => {
-    const id =
-      'id' in given && typeof given.id === 'string' && !ids.has(given.id) ? given.id : prefix + index;
-    ids.add(id);
-    const message: Message = { ...given, id };
+  return withIds(input).map((message) => {
     if (message.role === 'assistant') {
       // A call that was open when the messages were read belongs to that turn, and must not run from here.
       message.calls &&= callsOf(message)

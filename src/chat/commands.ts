@@ -1,34 +1,44 @@
 import type { Attachment, Feedback, Message } from '../agent/conversation.js';
+import type { HistoryBinding as Chat } from './history-binding.js';
+import { seedReplaces } from './seed.js';
 import type { Draft, Tagged } from './state.js';
 
-/** Everything that can be asked of a chat, as plain data. */
-export type Command = Tagged<{
-  /** Resolves when the message's turn has ended. */
-  send: { text: string; attachments?: Attachment[] };
-  /** Takes a queued message back. */
-  unqueue: { messageId: string };
-  stop: {};
-  /** Continue after a pause, and Retry after a failure. */
-  resume: {};
-  regenerate: {};
-  edit: { messageId: string; text: string; attachments: Attachment[] };
-  approve: { callId: string; always: boolean };
-  approveAll: { callId: string };
-  deny: { callId: string };
-  cancel: { callId: string };
-  rate: { messageId: string; feedback: Feedback | undefined };
-  setDraft: { draft: Draft };
-  /** Starts a new conversation. */
-  reset: { messages: readonly Message[] };
-  /** As `reset`, unless the current conversation should go on. See `seed.ts`. */
-  seed: { messages: readonly Message[] };
-  dismissNotice: {};
-  /** Reads `threads` again, which other tabs may have changed. */
-  listThreads: {};
-  openThread: { id: string };
-  deleteThread: { id: string };
-  /** Resolves with the thread as JSON text. */
-  exportThread: { id: string };
-}>;
+type OnCall = { callId: string };
+type OnMessage = { messageId: string };
+type OnThread = { id: string };
+type Written = { text: string; attachments?: Attachment[] };
+type Transcript = { messages: readonly Message[] };
 
+/** Everything that can be asked of a chat. The second parameter is the command, which is plain data. */
+const HANDLERS = {
+  /** Resolves when the message's turn has ended. */
+  send: ({ agent }: Chat, { text, attachments }: Written) => agent.send(text, attachments),
+  edit: ({ agent }: Chat, to: OnMessage & Written) => agent.edit(to.messageId, to.text, to.attachments),
+  unqueue: ({ agent }: Chat, { messageId }: OnMessage) => agent.unqueue(messageId),
+  rate: ({ agent }: Chat, to: OnMessage & { feedback?: Feedback }) => agent.rate(to.messageId, to.feedback),
+  stop: ({ agent }: Chat) => agent.stop(),
+  resume: ({ agent }: Chat) => agent.resume(),
+  regenerate: ({ agent }: Chat) => agent.regenerate(),
+  approve: ({ agent }: Chat, { callId, always }: OnCall & { always: boolean }) =>
+    agent.approve(callId, always),
+  approveAll: ({ agent }: Chat, { callId }: OnCall) => agent.approveAll(callId),
+  deny: ({ agent }: Chat, { callId }: OnCall) => agent.deny(callId),
+  cancel: ({ agent }: Chat, { callId }: OnCall) => agent.cancel(callId),
+  setDraft: (chat: Chat, { draft }: { draft: Draft }) => chat.setDraft(draft),
+  reset: (chat: Chat, { messages }: Transcript) => chat.reset(messages),
+  seed: (chat: Chat, { messages }: Transcript) =>
+    seedReplaces(messages, chat.agent.messages) && chat.reset(messages),
+  dismissNotice: (chat: Chat) => chat.dismissNotice(),
+  listThreads: ({ history }: Chat) => history?.threadSync?.refresh(),
+  openThread: (chat: Chat, { id }: OnThread) => chat.openThread(id),
+  deleteThread: (chat: Chat, { id }: OnThread) => chat.deleteThread(id),
+  /** Resolves with the thread as JSON text. */
+  exportThread: ({ history }: Chat, { id }: OnThread) => history!.threadSync!.threads.export(id),
+};
+
+type FieldsOf<Handler> = Handler extends (chat: Chat, fields: infer Fields) => unknown ? Fields : never;
+export type Command = Tagged<{ [Type in keyof typeof HANDLERS]: FieldsOf<(typeof HANDLERS)[Type]> }>;
 export type Dispatch = (command: Command) => Promise<unknown>;
+
+export const runCommand = (chat: Chat, command: Command): unknown =>
+  HANDLERS[command.type](chat, command as never);
