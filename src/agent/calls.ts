@@ -70,7 +70,7 @@ async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void
     return set(run, call, call.input ? unavailable(call.name) : { state: 'queued', approved: false });
   }
   // A call of a batch was allowed before the earlier ones had run.
-  const skip = skipped(run, call, tool);
+  const skip = skipped(run, call, call.tool);
   if (skip) return set(run, call, skip);
   if (tool.page) return openPage(run, call, tool.page);
 

@@ -1,6 +1,13 @@
 /** Decides what becomes of a queued call: an error, a question for the visitor, or a run. */
 import { questionFor } from './consent.js';
-import { isSettled, type CallDetails, type CallState, type Outcome, type ToolCall } from './conversation.js';
+import {
+  isSettled,
+  type CallDetails,
+  type CallState,
+  type Outcome,
+  type ToolCall,
+  type ToolRecord,
+} from './conversation.js';
 import { unavailable } from './execution.js';
 import { errorOutcome, invalidArguments } from './outcomes.js';
 import type { Run } from './run.js';
@@ -30,7 +37,7 @@ function unknownTool(name: string, { tools }: Toolbox) {
 }
 
 /** The model wrote a reply's calls on the assumption that each would work. */
-export function skipped(run: Run, call: ToolCall, tool: Tool): Outcome | undefined {
+export function skipped(run: Run, call: ToolCall, tool: ToolRecord): Outcome | undefined {
   if (tool.readOnly) return undefined;
   const reply = lastCalls(run.conversation());
   const earlier = reply.slice(

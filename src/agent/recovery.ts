@@ -19,10 +19,16 @@ const leftBehind = (call: ToolCall): Outcome =>
       )
     : interrupted(call, 'A new page loaded before this call had finished.');
 
+const waitsForVisitor = (call: ToolCall) => call.state === 'awaiting-approval' || isDraft(call);
+
+/** For a record that may be out of date: the visitor may have allowed or submitted what it shows as waiting. */
+export const assumeStarted = (saved: Conversation): Conversation =>
+  changeCalls(saved, (call) => waitsForVisitor(call) && { state: 'running' });
+
 /** Another tab may be running the turn, so a write may have started there, unless it waits for the visitor. */
 function endCopy(saved: Conversation): Conversation {
   const calls = lastCalls(saved);
-  const waiting = calls.findIndex((call) => call.state === 'awaiting-approval' || isDraft(call));
+  const waiting = calls.findIndex(waitsForVisitor);
   const mayStart = waiting < 0 ? calls : calls.slice(0, waiting);
   const close = (call: ToolCall) =>
     call.tool && !call.tool.readOnly && mayStart.includes(call)

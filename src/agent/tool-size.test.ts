@@ -18,7 +18,7 @@ async function greet(room: number) {
     () => tools,
     () => '',
   );
-  const agent = new Agent({ source, settings: () => ({ provider }) });
+  const agent = new Agent({ sources: [source], settings: () => ({ provider }) });
   await agent.send('Hello');
   return { conversation: agent.conversation, sent, warnings: warn.mock.calls.flat() };
 }

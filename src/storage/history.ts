@@ -1,5 +1,5 @@
 import type { Conversation } from '../agent/conversation.js';
-import type { Handover } from '../agent/recovery.js';
+import { assumeStarted, type Handover } from '../agent/recovery.js';
 import type { Store } from '../agent/store.js';
 import { HandoverToken } from './handover-token.js';
 import type { ThreadSync } from './thread-sync.js';
@@ -73,6 +73,8 @@ export class History implements Store {
       opened.handover = await this.#token.take();
       this.#hasHandover = !!opened.handover;
       opened.isCopy = !!opened.conversation?.turn && !opened.handover;
+      if (opened.isCopy && !this.#own.get('current'))
+        opened.conversation = assumeStarted(opened.conversation!);
       if (this.#options.keepsThreads) {
         const { ThreadSync } = await import('./thread-sync.js');
         const threadSync = new ThreadSync(this.#options, this.#own, this.#token.tab);
@@ -89,12 +91,15 @@ export class History implements Store {
 
   save(conversation: Conversation, isCopy?: boolean): void | Promise<void> {
     if (!isCopy) this.threadSync?.save(conversation);
-    return this.#guard(() => {
+    const saving = this.#guard(() => {
       if (!this.#isClosed) this.#token.drop();
       if (!this.#hasSaved) eraseOtherUsers(this.#options.prefix, this.#own.prefix);
       this.#hasSaved = true;
       return this.#tab.save(conversation);
     });
+    // Full storage can still remove a key, so its absence is what tells that a turn's record fell behind.
+    this.#keep('current', conversation.turn && this.#tab.isCurrent ? 'yes' : '');
+    return saving;
   }
 
   /** Whether a change could not be recorded. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { RUNTIMES, useChromium } from '../support/chromium.js';
-import { ask, call, results, useDemo } from './support.js';
+import { resultsIn } from '../support/chat.js';
+import { ask, call, useDemo } from './support.js';
 
 const start = useDemo();
 
@@ -41,6 +42,6 @@ describe.each(RUNTIMES)('with real clicks and keys (%s)', (runtime) => {
     await ask(page, 'How long to Norway?');
     await page.locator('[part~=cancel]').click();
     await page.locator('[part~=assistant]', { hasText: 'No quote, then.' }).waitFor();
-    expect(results(model)).toMatchObject([{ code: 'cancelled' }]);
+    expect(resultsIn(model)).toMatchObject([{ code: 'cancelled' }]);
   });
 });

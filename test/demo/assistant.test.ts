@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES, useEngine } from '../support/engines.js';
-import { call, offered, results, useDemo } from './support.js';
+import { resultsIn } from '../support/chat.js';
+import { call, offered, useDemo } from './support.js';
 import { visitorOf } from './visitor.js';
 
 const start = useDemo();
@@ -42,7 +43,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     await sees(REPLY, 'Your order is on its way.');
     expect(await page.evaluate(() => location.pathname)).toBe('/order');
     expect(await stored('orders')).toMatchObject([{ items: ['1 × Ridgeline Trail Shoe, size 44'] }]);
-    expect(results(model).slice(1)).toMatchObject([
+    expect(resultsIn(model).slice(1)).toMatchObject([
       { opened: 'Ridgeline Trail Shoe' },
       { subtotal: '€129' },
       { orderNumber: '1001' },
@@ -76,7 +77,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     await ask('Where is order 1001?');
     await sees(REPLY, 'Being packed.');
     await sees('#number', '1001');
-    expect(JSON.stringify(results(model))).toContain('OrderProcessing');
+    expect(JSON.stringify(resultsIn(model))).toContain('OrderProcessing');
   });
 
   test('a drafted message waits for the visitor to send it', async () => {
@@ -89,7 +90,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     expect(model.requests).toHaveLength(1);
     await click('#contact button');
     await sees(REPLY, 'Done.');
-    expect(results(model)).toEqual([{ status: expect.stringContaining('Submitted') }]);
+    expect(resultsIn(model)).toEqual([{ status: expect.stringContaining('Submitted') }]);
   });
 
   test('uses the cart of a frame on another origin', async () => {
@@ -102,7 +103,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     await ask('Add a flask');
     await click('[part~=approve]');
     await sees(REPLY, 'Added.');
-    expect(results(model).at(-1)).toEqual({ cart: ['1 × Tarn Flask: €32'], subtotal: '€32' });
+    expect(resultsIn(model).at(-1)).toEqual({ cart: ['1 × Tarn Flask: €32'], subtotal: '€32' });
     expect(offered(model.requests.at(-1))).toContain('set_quantity');
     expect(await stored('cart')).toBeNull();
   });
@@ -115,7 +116,7 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     );
     await page.evaluate(() => document.querySelector('webmcp-chat').send('Any tents?'));
     await sees('#found', '1 product');
-    expect(results(model)).toMatchObject([{ products: [{ id: 'hollow' }] }]);
+    expect(resultsIn(model)).toMatchObject([{ products: [{ id: 'hollow' }] }]);
     expect(model.requests[0].messages.at(-1).content).toContain('shoe size is 42');
   });
 });

@@ -1,7 +1,6 @@
 import { afterEach, expect } from 'vitest';
 import { startDemo } from '../../demo/server/demo.js';
 import { createChatHandler } from '../../src/server/index.js';
-import { parseJson } from '../../src/shared/values.js';
 import { scriptedModel } from '../../src/testing/index.js';
 
 export const stepOf = ({ messages }) => messages.filter(({ role }) => role === 'assistant').length;
@@ -39,13 +38,6 @@ export function useDemo() {
 export const call = (name, input = {}) => ({ calls: [{ name, arguments: input }] });
 
 export const offered = (request) => request.tools.map((tool) => tool.function.name).sort();
-
-/** The tool results in the model's last request, parsed where they are JSON. */
-export const results = (model) =>
-  model.requests
-    .at(-1)
-    .messages.filter(({ role }) => role === 'tool')
-    .map(({ content }) => parseJson(content) ?? content);
 
 /** Opens the panel and types a message. `chat` is the frame that holds the chat, if it is not the page. */
 export async function ask(page, text, chat = page) {

@@ -77,7 +77,7 @@ describe.each(RUNTIMES)('forms as sites write them (%s)', (runtime) => {
   const ANSWER = `form.onsubmit = (event) => { event.preventDefault(); event.respondWith?.(Promise.resolve(window.answer ??= String(new URLSearchParams(new FormData(form))))); };`;
 
   async function callForm(attributes: string, fields: string, input: object, script = ANSWER) {
-    const opened = await openChat(browser, script, [calls(['save', input]), 'Done.'], {
+    const opened = await openChat(browser, script, [calls(['save', input]), 'Done.', 'Done.'], {
       attributes: 'open approval="consequential"',
       body: `<form id="form" toolname="save" tooldescription="Saves" ${attributes}>${fields}</form>`,
       pages: { '/saved': '<script type="application/ld+json">{ "saved": true }</script>' },

@@ -139,7 +139,7 @@ test("a second tab does not take over the first one's turn", async () => {
   await chat.type();
   await expect.poll(storedThreads(page)).toEqual(['Hello | ']);
   const other = await newTab(page);
-  await other.card('outcome-unknown').waitFor();
+  await other.card('cancelled').waitFor();
   await chat.part('approve').click();
   await expect.poll(storedThreads(page)).toEqual(['Hello |  | Done.']);
   await other.page.reload();

@@ -149,7 +149,7 @@ describe('a turn that must not go on by itself', () => {
       page.evaluate('void open(location.href)'),
     ]);
     const copy = driveChat(popup);
-    await copy.card('outcome-unknown').waitFor();
+    await copy.card('cancelled').waitFor();
     await copy.part('notice').waitFor();
     expect([await copy.read('chat.status'), await copy.part('approve').count()]).toEqual(['idle', 0]);
     await chat.part('approve').click();
@@ -172,7 +172,7 @@ describe('a turn that must not go on by itself', () => {
       Promise.all([chat, driveChat(popup)].map((tab) => tab.read<string>('chat.messages[1].calls[0].state')));
     await expect
       .poll(async () => (await states()).toSorted((a, b) => (a < b ? -1 : 1)))
-      .toEqual(['awaiting-approval', 'outcome-unknown']);
+      .toEqual(['awaiting-approval', 'cancelled']);
   });
 });
 

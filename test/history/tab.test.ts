@@ -161,7 +161,7 @@ describe('history="tab"', () => {
     await chat.type();
     await chat.reaches('awaiting-approval');
     const [copy] = await Promise.all([page.waitForEvent('popup'), page.evaluate(`void open('/')`)]);
-    await driveChat(copy).card('outcome-unknown').waitFor();
+    await driveChat(copy).card('cancelled').waitFor();
   });
 
   test('saving writes what changed, not the history', async () => {

@@ -68,6 +68,7 @@ describe.each(RUNTIMES)('consent (%s)', (runtime) => {
   test('hidden and debugging tools are neither offered nor run', async () => {
     const { chat, model, page } = await openChat(browser, `${TOOLS} chat.toolPolicy = { write: 'hide' }`, [
       calls('write', 'dump'),
+      'Held back.',
       'Done.',
       'Again.',
     ]);
@@ -76,7 +77,7 @@ describe.each(RUNTIMES)('consent (%s)', (runtime) => {
     expect(resultsIn(model).map(({ code }) => code)).toEqual(['unknown_tool', 'unknown_tool']);
     await page.evaluate('chat.debug = true');
     await chat.send();
-    expect(offeredIn(model.requests[2])).toContain('dump');
+    expect(offeredIn(model.requests.at(-1))).toContain('dump');
   });
 
   test('"always" holds for that tool until a new chat', async () => {
@@ -96,7 +97,11 @@ describe.each(RUNTIMES)('consent (%s)', (runtime) => {
   });
 
   test('typing at an approval declines it, and a denial stays a denial', async () => {
-    const { chat, model } = await openChat(browser, TOOLS, [calls('write', 'pay', 'read'), 'Blue then.']);
+    const { chat, model } = await openChat(browser, TOOLS, [
+      calls('write'),
+      calls('pay', 'read'),
+      'Blue then.',
+    ]);
     await chat.type();
     await chat.part('deny').click();
     await expect.poll(() => chat.read('asked.length')).toBe(2);
@@ -104,13 +109,13 @@ describe.each(RUNTIMES)('consent (%s)', (runtime) => {
     await chat.type('no, the blue one');
     await chat.shows('Blue then.');
     expect(resultsIn(model).map(({ code }) => code)).toEqual(['denied', 'denied', 'cancelled']);
-    expect(model.requests[1].messages.at(-1).content).toContain('no, the blue one');
+    expect(model.requests[2].messages.at(-1).content).toContain('no, the blue one');
     expect(await chat.read('chat.messages[1].calls[0]')).toEqual(denied);
     expect(await chat.ran()).toEqual([]);
   });
 
   test('an approval does not pass to a tool that replaced the one shown', async () => {
-    const { chat, model, page } = await openChat(browser, TOOLS, [calls('write'), 'Done.']);
+    const { chat, model, page } = await openChat(browser, TOOLS, [calls('write'), 'Held back.', 'Done.']);
     await chat.type();
     await chat.reaches('awaiting-approval');
     await page.evaluate(`removeWrite(); tool('write', undefined, { description: 'Deletes the account' })`);

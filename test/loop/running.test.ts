@@ -85,7 +85,7 @@ describe.each(RUNTIMES)('running calls (%s)', (runtime) => {
       browser,
       `tool('deaf', () => new Promise(() => {}), reads); tool('hangs', untilAborted);
       tool('confirms', () => new Promise((resolve) => { dialog.showModal(); dialog.onclose = () => resolve('confirmed'); }))`,
-      [calls('deaf', 'hangs', 'confirms'), 'Done.'],
+      [calls('deaf'), calls('hangs'), calls('confirms'), 'Done.'],
       { attributes: `${UNASKED.attributes} tool-timeout="500"`, body: '<dialog id="dialog">Sure?</dialog>' },
     );
     const turn = chat.send();

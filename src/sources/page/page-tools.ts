@@ -94,6 +94,7 @@ export class PageTools implements ToolSource, Page {
       const isMissing = !!wantedKey && settling.isNewPage && !discovery.listing.entries.has(wantedKey);
       return !signal.aborted && (settling.isLeaving || (mayWait && (settling.isChanging || isMissing)));
     };
+    await settling.afterCall;
     await this.list();
     if (isWaiting()) {
       while (isWaiting()) await sleep(POLL_INTERVAL);

@@ -1,3 +1,4 @@
+import { sleep } from '../../shared/values.js';
 import type { NavigationSign } from './navigation.js';
 
 /** How long to wait for tools after each sign of change, in milliseconds. */
@@ -22,6 +23,9 @@ export type Sign = keyof typeof WAIT | NavigationSign | 'new-page' | 'call';
 
 /** Knows whether the page's tools are expected to change soon. With no sign of that, nobody waits. */
 export class Settling {
+  /** Resolves once the timers that the last call set with no delay have run. One may start a navigation. */
+  afterCall?: Promise<unknown>;
+
   #changingUntil = 0;
   #leavingUntil = 0;
   #startingUntil = 0;
@@ -30,6 +34,7 @@ export class Settling {
 
   notice(sign: Sign): void {
     const now = performance.now();
+    if (sign === 'call') this.afterCall = sleep();
     if (sign === 'stay') this.#leavingUntil = 0;
     else if (sign === 'call') this.#unsureUntil = 'navigation' in window ? 0 : now + UNLOAD_DELAY;
     else if (sign === 'unload') this.#leavingUntil = now + WAIT.unload;
