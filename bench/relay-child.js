@@ -1,9 +1,9 @@
-// The servers of bench/relay.js, each in a process of its own: `provider`, `sink`, or `relay <provider's URL>`.
+// The servers of bench/relay.js, each in a process of its own: `provider`, `sink`, or `relay <provider's URL> [api]`.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const [role, baseURL] = process.argv.slice(2);
+const [role, baseURL, api] = process.argv.slice(2);
 const chunk = (delta, finish_reason = null) =>
   `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
 const held = [];
@@ -20,9 +20,13 @@ async function provider(request, response) {
   response.end(`${chunk({}, 'stop')}data: [DONE]\n\n`);
 }
 
-/** Answers any body without reading it. */
+/** Answers any body without reading it, with an event that ends a reply in each API. */
 function sink(request, response) {
-  request.resume().on('end', () => response.end(`${chunk({ content: 'Hi' }, 'stop')}data: [DONE]\n\n`));
+  const last = {
+    '/responses': '{"type":"response.completed","response":{}}',
+    '/messages': '{"type":"message_stop"}',
+  };
+  request.resume().on('end', () => response.end(`data: ${last[request.url] ?? '[DONE]'}\n\n`));
 }
 
 async function relay() {
@@ -30,7 +34,7 @@ async function relay() {
   // Every limit is still counted. These are lifted because all the requests come from one address.
   const limits = { requestsPerMinute: Infinity, concurrentPerVisitor: Infinity, tokensPerDay: Infinity };
   return toNodeListener(
-    createChatHandler({ apiKey: 'sk-benchmark-0123456789', model: 'echo', baseURL, limits }),
+    createChatHandler({ apiKey: 'sk-benchmark-0123456789', model: 'm', baseURL, api, limits }),
   );
 }
 

@@ -4,13 +4,14 @@ import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bodyOf, MANY_FAULTS, recipes } from '../test/relay/costly-bodies.js';
+import { bodyOf, MANY_DETAILS, MANY_FAULTS, recipes } from '../test/relay/costly-bodies.js';
 
 const STREAMS = 1000;
 const WORDS = 20;
 const SAMPLES = 200;
 const TARGET_MS = 5;
-const BODIES = 300;
+const APIS = ['chat', 'responses', 'messages'];
+const BODIES = 100;
 const BODY_TARGET_MS = 500;
 /** The first burst leaves compiled code and filled pools behind. The second would show a leak of 1 kB a stream. */
 const MEMORY_SLACK = { first: 5e6, second: 1e6 };
@@ -95,10 +96,12 @@ async function holdStreams() {
 }
 
 /** The most CPU that a new relay process spends on one of many costly bodies, on all its threads. */
-async function costliestBody() {
-  const { url, ask } = await start('relay', (await start('sink')).url);
+async function costliestBody(api, seed) {
+  const { url, ask } = await start('relay', sink.url, api);
+  // The first request loads code.
+  await chat({ url }, 'Hello', false);
   let worst = { ms: 0 };
-  for (const recipe of [MANY_FAULTS, ...recipes(2, BODIES)]) {
+  for (const recipe of [MANY_FAULTS, MANY_DETAILS, ...recipes(seed, BODIES)]) {
     const body = bodyOf(recipe);
     const before = await ask('cpu');
     const response = await fetch(`${url}/chat/completions`, { method: 'POST', body });
@@ -107,7 +110,7 @@ async function costliestBody() {
       throw new Error(`${JSON.stringify(recipe)} got ${response.status}.`);
     const { user, system } = await ask('cpu');
     const ms = (user + system - before.user - before.system) / 1000;
-    if (ms > worst.ms) worst = { ms, recipe };
+    if (ms > worst.ms) worst = { ms, recipe: { api, ...recipe } };
   }
   return worst;
 }
@@ -119,7 +122,10 @@ await firstTokenTimes(); // Warms the compiler up.
 const { direct, relayed } = await firstTokenTimes();
 const before = await relay.ask('memory');
 const [first, second] = [await holdStreams(), await holdStreams()];
-const worst = await costliestBody();
+const sink = await start('sink');
+const costliest = [];
+for (const [seed, api] of APIS.entries()) costliest.push(await costliestBody(api, seed));
+const [worst] = costliest.toSorted((a, b) => b.ms - a.ms);
 
 const open = Math.min(first.open, second.open);
 const lost = first.lost + second.lost;
@@ -138,7 +144,7 @@ const results = [
   ],
   [
     worst.ms < BODY_TARGET_MS,
-    `CPU for the costliest of ${BODIES} bodies: ${worst.ms.toFixed(0)} ms, for ${JSON.stringify(worst.recipe)}`,
+    `CPU for the costliest of ${BODIES * APIS.length} bodies: ${worst.ms.toFixed(0)} ms, for ${JSON.stringify(worst.recipe)}`,
   ],
 ];
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);

@@ -78,3 +78,6 @@ export const recipes = (seed, numRuns) =>
 
 /** Millions of faults, in lists that are each of an allowed length. */
 export const MANY_FAULTS = { place: 'details', piece: 'zero', bytes: MAX_BYTES - 20_000, perList: 10_000 };
+
+/** As many unusable pieces of saved reasoning as the limits let through. */
+export const MANY_DETAILS = { place: 'details', piece: 'bad detail', bytes: 950_000, perList: 10_000 };

@@ -1,5 +1,4 @@
 import type { ResponseInputItem } from 'openai/resources/responses/responses';
-import * as z from 'zod';
 import type { AssistantMessage, ChatRequest, Message } from '../chat-request.js';
 import { OWN_FORMAT_PREFIX } from './chunk.js';
 import type { RequestRules } from './presets.js';
@@ -8,13 +7,18 @@ import type { Settings } from '../settings.js';
 /** Marks the `reasoning_details` entries in which the browser keeps Responses items for the relay. */
 export const DETAIL_FORMAT = `${OWN_FORMAT_PREFIX}responses`;
 
+type Detail = Record<string, unknown>;
+
 /** Rebuilt field by field: an item passed on whole could refer to anything stored in the owner's account. */
-const reasoningDetail = z.object({
-  id: z.string(),
-  data: z.string().min(1),
-  summaries: z.array(z.string()).default([]),
-});
-const phaseDetail = z.object({ phase: z.enum(['commentary', 'final_answer']) });
+function reasoningItem({ id, data, summaries }: Detail): ResponseInputItem[] {
+  if (typeof id !== 'string' || typeof data !== 'string' || !data) return [];
+  const texts = Array.isArray(summaries) ? summaries.filter((text) => typeof text === 'string') : [];
+  const summary = texts.map((text) => ({ type: 'summary_text', text }) as const);
+  return [{ type: 'reasoning', id, encrypted_content: data, summary }];
+}
+
+const phaseOf = ({ phase }: Detail) =>
+  phase === 'commentary' || phase === 'final_answer' ? [{ phase } as const] : [];
 
 /** The request for the Responses API. Nothing is stored at the provider. */
 export function responsesBody({ messages, tools }: ChatRequest, settings: Settings, rules: RequestRules) {
@@ -52,7 +56,7 @@ function assistantItems(message: AssistantMessage, model: string) {
   const details = (message.reasoning_details ?? []).filter(
     (detail) => detail.format === DETAIL_FORMAT && detail.model === model,
   );
-  const phase = details.flatMap((detail) => phaseDetail.safeParse(detail).data ?? []).at(-1);
+  const phase = details.flatMap(phaseOf).at(-1);
   const output: ResponseInputItem[] = [
     ...(message.content ? [{ role: 'assistant', content: message.content, ...phase } as const] : []),
     ...(message.tool_calls ?? []).map(
@@ -61,13 +65,5 @@ function assistantItems(message: AssistantMessage, model: string) {
   ];
   // Reasoning with nothing after it is refused.
   if (output.length === 0) return [];
-  const reasoning = details
-    .flatMap((detail) => reasoningDetail.safeParse(detail).data ?? [])
-    .map(({ id, data, summaries }): ResponseInputItem => ({
-      type: 'reasoning',
-      id,
-      encrypted_content: data,
-      summary: summaries.map((text) => ({ type: 'summary_text', text })),
-    }));
-  return [...reasoning, ...output];
+  return [...details.flatMap(reasoningItem), ...output];
 }
