@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { calls, openChat, resultsIn } from '../support/chat.js';
+import { calls, chatPage, openChat, resultsIn } from '../support/chat.js';
 import { RUNTIMES, useChromium } from '../support/chromium.js';
 
 describe.each(RUNTIMES)('a form that the visitor submits (%s)', (runtime) => {
@@ -130,4 +130,47 @@ describe.each(RUNTIMES)('forms as sites write them (%s)', (runtime) => {
       await chat.shows('Done.');
       expect(resultsIn(model)).toEqual(['sort=b&q=tent']);
     });
+});
+
+describe("a polyfill that works as that of Google's demos does", () => {
+  const browser = useChromium();
+  // It keeps annotations as they were written, imitates the submit event, and never reports a navigation.
+  const RUNTIME = `<script>
+    const tools = (window.__webmcp_registered_tools = new Map([['book', { name: 'book', description: 'Books' }]]));
+    document.modelContext = Object.assign(new EventTarget(), {
+      async registerTool(tool) { if (!tool.name) throw new Error('No name'); tools.set(tool.name, tool); },
+      getTools: async () => [...tools.values()].map(({ name, description, annotations }) => ({ name, description, annotations, window, origin })),
+      executeTool: async ({ name }, input) => name !== 'book' ? tools.get(name).execute(input)
+        : new Promise(() => form.dispatchEvent(new Event('submit', { cancelable: true, bubbles: true }))),
+    });
+  </script>`;
+  const FORM = `<form id="form" action="/booked" toolname="book" toolautosubmit onsubmit="event.preventDefault(); this.submit()"></form>`;
+  const attributes = 'open approval="consequential"';
+
+  test('is believed about consequentialHint', async () => {
+    const script = `tool('plain'); tool('write', undefined, { annotations: { readOnlyHint: false } }); tool('pay', undefined, { annotations: { consequentialHint: true } })`;
+    const { chat } = await openChat(browser, script, [calls('plain', 'write', 'pay')], {
+      attributes,
+      body: RUNTIME,
+    });
+    await chat.type();
+    await chat.reaches('awaiting-approval');
+    expect(await chat.ran()).toEqual(['plain', 'write']);
+  });
+
+  test('gives the JSON-LD of the page that a form leads to', async () => {
+    const booked = chatPage(
+      '',
+      attributes,
+      `${RUNTIME}<script type="application/ld+json">{ "table": 4 }</script>`,
+    );
+    const { chat, model } = await openChat(browser, '', [calls('book'), 'Done.'], {
+      attributes,
+      body: RUNTIME + FORM,
+      pages: { '/booked': booked },
+    });
+    await chat.type();
+    await chat.shows('Done.');
+    expect(resultsIn(model)).toEqual([{ table: 4 }]);
+  });
 });

@@ -1,3 +1,4 @@
+import { onScriptSubmit } from '../../shared/forms/script-submit.js';
 import type { Host, Result } from '../host.js';
 import { elementsOf } from './fields.js';
 import { fill } from './fill.js';
@@ -23,6 +24,7 @@ export class FormCall {
       this.#reject = reject;
     });
     signal.addEventListener('abort', () => this.fail('Tool execution cancelled'));
+    onScriptSubmit(form, () => this.succeed(null));
   }
 
   async start(input: Record<string, unknown>) {

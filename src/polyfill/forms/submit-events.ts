@@ -51,14 +51,6 @@ export function watchSubmits(view: View, calls: WeakMap<EventTarget, FormCall>) 
     queueMicrotask(() => (event.eventPhase ? setTimeout(cancel) : cancel()));
   }
 
-  // `submit()` navigates without an event.
-  const { prototype } = view.HTMLFormElement;
-  const submit = Reflect.get(prototype, 'submit');
-  prototype.submit = function (this: HTMLFormElement) {
-    submit.call(this);
-    calls.get(this)?.succeed(null);
-  };
-
   return (root: EventTarget) => {
     root.addEventListener('submit', callOf as (event: Event) => void, true);
     root.addEventListener('reset', onReset, true);

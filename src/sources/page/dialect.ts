@@ -14,10 +14,13 @@ export const schemaText = (schema: unknown): string =>
 /** A runtime with `waitForToolsUntil` holds a listing back on purpose while a page prepares its tools. */
 export const listingTimeout = (context: Context): number => ('waitForToolsUntil' in context ? 10_000 : 2000);
 
+/** The polyfill of Google's demos hands back a tool's annotations as the page wrote them. */
+const isDemoPolyfill = () => '__webmcp_registered_tools' in window;
+
 const readsHint = new WeakMap<Context, boolean>();
 
 export function dropsHints(context: Context, { annotations }: Pick<WebMCP.Tool, 'annotations'>): boolean {
-  if (isOurPolyfill(context)) return false;
+  if (isOurPolyfill(context) || isDemoPolyfill()) return false;
   if (annotations) return !('consequentialHint' in annotations);
   if (!readsHint.has(context)) {
     readsHint.set(context, false);

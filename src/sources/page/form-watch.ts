@@ -1,3 +1,4 @@
+import { onScriptSubmit } from '../../shared/forms/script-submit.js';
 import { documentOf } from './frames.js';
 import { watchNavigation } from './navigation.js';
 
@@ -16,26 +17,28 @@ export function watchForm(form: HTMLFormElement, signal: AbortSignal, onSubmit: 
   let leave: (result: null) => void;
   const submission: Submission = { leaving: new Promise((resolve) => (leave = resolve)) };
   const options = { capture: true, signal };
-  form.addEventListener(
-    'submit',
-    (event) => {
-      const { submitter } = event;
-      const read = (name: string) => submitter?.getAttribute(`form${name}`) || form.getAttribute(name);
-      submission.method = read('method') || 'get';
-      const page = form.ownerDocument;
-      const name = read('target') || page.querySelector<HTMLBaseElement>('base[target]')?.target;
-      submission.target = targetOf(page.defaultView!, name);
-      submission.shown = documentOf(submission.target);
-      if (submission.shown)
-        watchNavigation(
-          submission.target!,
-          (sign) => sign === 'unload' && !event.defaultPrevented && leave(null),
-          signal,
-        );
-      onSubmit();
-    },
-    { ...options, once: true },
-  );
+  let isLeaving: () => boolean;
+
+  function submitted(submitter: Element | null, navigates: () => boolean) {
+    if (signal.aborted) return;
+    isLeaving = navigates;
+    const read = (name: string) => submitter?.getAttribute(`form${name}`) || form.getAttribute(name);
+    submission.method = read('method') || 'get';
+    const page = form.ownerDocument;
+    const name = read('target') || page.querySelector<HTMLBaseElement>('base[target]')?.target;
+    submission.target = targetOf(page.defaultView!, name);
+    submission.shown = documentOf(submission.target);
+    if (submission.shown)
+      watchNavigation(submission.target!, (sign) => sign === 'unload' && isLeaving() && leave(null), signal);
+    onSubmit();
+  }
+
+  form.addEventListener('submit', (event) => submitted(event.submitter, () => !event.defaultPrevented), {
+    ...options,
+    once: true,
+  });
+  // Many pages cancel the event, check the fields, and then submit by script.
+  onScriptSubmit(form, () => submitted(null, () => true));
 
   // React hears a checkbox or a radio button change only by its click, which no runtime sends. Without one the
   // page would submit its old state. A plain event toggles nothing, and `_valueTracker` marks React's inputs.
