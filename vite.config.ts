@@ -2,6 +2,7 @@ import minifyHtmlLiterals from '@lit-labs/rollup-plugin-minify-html-literals';
 import { defineConfig } from 'vite';
 import { chunkLoader } from './scripts/chunk-loader.js';
 import { classicScript } from './scripts/classic-script.js';
+import { embedScript } from './scripts/embed-script.js';
 
 const output = { minify: true, comments: false, chunkFileNames: 'chunks/[name]-[hash].js' };
 
@@ -34,6 +35,20 @@ export default defineConfig({
             plugins: [classicScript()],
           },
         },
+      },
+    },
+    embed: {
+      consumer: 'client',
+      build: {
+        target: 'es2022',
+        emptyOutDir: false,
+        lib: {
+          entry: 'src/polyfill/older-api.ts',
+          formats: ['iife'],
+          name: 'unused',
+          fileName: () => 'embed.js',
+        },
+        rolldownOptions: { output: { ...output, plugins: [embedScript('dist/webmcp-chat.js')] } },
       },
     },
   },

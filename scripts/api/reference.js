@@ -96,7 +96,8 @@ The package is ESM only. The first five entries have types, and Node can import 
 | \`webmcp-chat/polyfill\` | [\`document.modelContext\`](polyfill.md) alone |
 | \`webmcp-chat/server\` | The [relay](relay.md) |
 | \`webmcp-chat/testing\` | A [scripted model](testing.md), and helpers to list and call tools |
-| \`webmcp-chat/dist/webmcp-chat.js\` | For browsers only: the module [for a script tag](embedding.md#with-a-script-tag), with Lit inside |
+| \`webmcp-chat/dist/embed.js\` | For browsers only: the polyfill and the element [for a script tag](embedding.md#with-a-script-tag) |
+| \`webmcp-chat/dist/webmcp-chat.js\` | For browsers only: the same as a module script |
 | \`webmcp-chat/dist/polyfill.js\` | For browsers only: the polyfill as a classic script |
 | \`webmcp-chat/dist/chunks/*\` | The lazy parts of those two, which must be served beside them |
 | \`webmcp-chat/custom-elements.json\` | This reference as a custom-elements manifest, for editors and other tools |

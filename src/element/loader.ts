@@ -3,6 +3,11 @@ import type { LauncherState } from '../ui/contract.js';
 import type { SettingsElement } from './properties.js';
 import { readSetting } from './settings.js';
 
+/** A script in `<head>` defines the element before the page's own scripts have set `user` or `toolPolicy`. */
+const whenParsed = () =>
+  document.readyState === 'loading' &&
+  new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve));
+
 /** Loads the code that runs the chat, in this page or in a frame, and connects the store to it. */
 export class Loader {
   progress: LauncherState['loading'] = 'idle';
@@ -42,7 +47,8 @@ export class Loader {
     const store = this.#store;
     this.progress = 'busy';
     try {
-      const { connect } = isFramed ? await import('./connect-frame.js') : await import('./connect-local.js');
+      const loading = isFramed ? import('./connect-frame.js') : import('./connect-local.js');
+      const [{ connect }] = await Promise.all([loading, whenParsed()]);
       connection.signal.throwIfAborted();
       const view = await connect(this.#element, store, connection);
       connection.signal.throwIfAborted();

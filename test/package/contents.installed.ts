@@ -40,7 +40,7 @@ describe.each(SOURCES)('installed from %s', (source) => {
     const dist = dirname(resolve('webmcp-chat/dist/webmcp-chat.js'));
     const chunks = readdirSync(join(dist, 'chunks')).map((name) => `chunks/${name}`);
     expect(chunks).not.toEqual([]);
-    for (const file of ['polyfill.js', ...chunks])
+    for (const file of ['embed.js', 'polyfill.js', ...chunks])
       expect(resolve(`webmcp-chat/dist/${file}`)).toBe(join(dist, file));
   });
 

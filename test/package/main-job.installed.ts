@@ -87,9 +87,9 @@ describe.each(SOURCES)('installed from %s', (source) => {
     const site = await startSite(publicFolder);
     writeFiles(publicFolder, {
       'index.html': pageWith(`
-        <script type="module" src="${filesOrigin}/webmcp-chat/webmcp-chat.js"></script>
+        <script src="${filesOrigin}/webmcp-chat/embed.js"></script>
         ${chatTag(site.endpoint)}
-        <script type="module">${REGISTER_TOOL}</script>`),
+        <script>${REGISTER_TOOL}</script>`),
     });
     return site;
   }
@@ -156,7 +156,7 @@ describe.each(SOURCES)('installed from %s', (source) => {
     expect(new Headers(model.headers[0]).get('authorization')).toBe(`Bearer ${KEY}`);
     const replies = received.filter(({ url }) => url.startsWith(endpoint));
     expect(replies.map(({ status }) => status === 200)).toEqual([true, true, false]);
-    expect(received.map(({ url }) => url)).toContain(`${origin}/webmcp-chat/webmcp-chat.js`);
+    expect(received.map(({ url }) => url)).toContain(`${origin}/webmcp-chat/embed.js`);
     expect(received.filter(({ text }) => text.includes(KEY))).toEqual([]);
 
     const served = readdirSync(publicFolder, { recursive: true, withFileTypes: true })

@@ -128,7 +128,7 @@ test('--help and the manual name the same settings', async () => {
 test('copy writes the browser files, and removes nothing', async () => {
   const folder = join(scratchFolder(), 'public', 'web chat');
   expect(await cli(['copy', folder]).exited).toBe(0);
-  expect(readdirSync(folder)).toEqual(['chunks', 'polyfill.js', 'webmcp-chat.js']);
+  expect(readdirSync(folder)).toEqual(['chunks', 'embed.js', 'polyfill.js', 'webmcp-chat.js']);
   expect(readdirSync(join(folder, 'chunks'))).toEqual(readdirSync('dist/chunks'));
   writeFileSync(join(folder, 'chunks', 'old.js'), '');
   expect(await cli(['copy', folder]).exited).toBe(0);

@@ -2,6 +2,7 @@ import { warnOnce } from '../../shared/warn.js';
 import { dropsHints, isOurPolyfill } from './dialect.js';
 import type { Discovery } from './discovery.js';
 import type { ParsedOrigins } from './origins.js';
+import { onlyRegisters } from './runtime.js';
 
 const FAILURES: Record<string, string> = {
   NotAllowedError: 'This frame may not use tools. Add allow="tools" to its <iframe>.',
@@ -72,6 +73,8 @@ export function describeRuntime(): string {
   const context = document.modelContext;
   if (!context) return 'None: this is not a secure context.';
   if (isOurPolyfill(context)) return "webmcp-chat's polyfill.";
+  if (onlyRegisters(context))
+    return 'One that can only register tools. The chat uses those that are registered after its script has run.';
   const maker = String(Reflect.get(context, 'getTools')).includes('[native code]')
     ? "The browser's own WebMCP"
     : 'Another polyfill';

@@ -1,6 +1,7 @@
 import type { Tool } from '../../agent/tool.js';
 import { describeTools, type Listing } from './describe.js';
 import { listingTimeout } from './dialect.js';
+import { runtime } from './runtime.js';
 import type { Sign } from './settling.js';
 
 /** A burst of `toolchange` events is listed once, when it has been quiet for this long. */
@@ -30,11 +31,11 @@ export class Discovery {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => void this.list(), QUIET);
     };
-    document.modelContext?.addEventListener('toolchange', listSoon, { signal });
+    runtime()?.addEventListener('toolchange', listSoon, { signal });
   }
 
   async list(): Promise<Tool[]> {
-    const context = document.modelContext;
+    const context = runtime();
     if (!context) return [];
     clearTimeout(this.#timer);
     const number = ++this.#started;

@@ -10,6 +10,7 @@ import { ancestry, documentOf } from './frames.js';
 import { readValue } from './read-value.js';
 import { readResult } from './result.js';
 import { whenReturned } from './returned-values.js';
+import { runtime } from './runtime.js';
 
 interface Call {
   entry: Entry;
@@ -31,7 +32,7 @@ export async function execute(
   try {
     const returned =
       view === window && !entry.form ? whenReturned(entry.tool.name, input, watching) : undefined;
-    const running = executeOnce(document.modelContext!, entry.handle, input, signal);
+    const running = executeOnce(runtime()!, entry.handle, input, signal);
     const result = await Promise.race([returned ?? running, running, submission.leaving ?? running]);
     if (result === null)
       return await afterNavigation(entry, submission.method ? submission : { target: view, shown }, signal);

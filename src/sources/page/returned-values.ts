@@ -14,17 +14,31 @@ interface Watcher {
 const watchers = new Set<Watcher>();
 const watched = new WeakSet<WebMCP.ModelContext>();
 
+/** By name, the tools of a runtime that cannot list them. */
+export const unlisted = new Map<string, { tool: WebMCP.ModelContextTool; signal?: AbortSignal }>();
+
 /** Covers the tools that are registered from now on. */
 export function watchRegistrations(context = globalThis.document?.modelContext): void {
   if (!context?.registerTool || watched.has(context)) return;
   watched.add(context);
   const register = context.registerTool.bind(context) as (tool: unknown, options: unknown) => unknown;
-  Reflect.set(context, 'registerTool', (tool: WebMCP.ModelContextTool, options: unknown) =>
-    register(typeof tool?.execute === 'function' ? withWatching(tool) : tool, options),
+  Reflect.set(
+    context,
+    'registerTool',
+    (given: WebMCP.ModelContextTool, options?: { signal?: AbortSignal }) => {
+      const tool = typeof given?.execute === 'function' ? withWatching(given) : given;
+      const result = register(tool, options);
+      if (!context.getTools)
+        Promise.resolve(result).then(
+          () => unlisted.set(tool.name, { tool, signal: options?.signal }),
+          reportError,
+        );
+      return result;
+    },
   );
 }
 
-function withWatching(tool: WebMCP.ModelContextTool): object {
+function withWatching(tool: WebMCP.ModelContextTool): WebMCP.ModelContextTool {
   const { name } = tool;
   const original = tool.execute.bind(tool);
   const execute: typeof original = (input, options) => {
