@@ -25,7 +25,8 @@ export async function prepareBatch(
   const calls = lastCalls(run.conversation());
   const following = canBatch(first) ? calls.slice(calls.findIndex(({ id }) => id === call.id) + 1) : [];
   for (const later of following) {
-    if (later.state !== 'queued' || toolbox.tools.get(later.name)?.page) break;
+    const tool = toolbox.tools.get(later.name);
+    if (later.state !== 'queued' || tool?.page || tool?.navigates) break;
     const prepared = await prepareCall(run, later, toolbox);
     if (canBatch(prepared))
       states.set(later.id, { state: 'queued', input: prepared.input, tool: prepared.tool });

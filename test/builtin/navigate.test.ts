@@ -20,6 +20,7 @@ describe.each(RUNTIMES)('builtin-tools="navigate" (%s)', (runtime) => {
       'Opened.\nPage: Test site (/returns)\n# Returns\nWithin 30 days. [Home]',
     );
     expect(resultsIn(model)[1]).toContain('[Returns]');
+    expect(model.requests.at(-1).messages.slice(0, 2)).toEqual(model.requests[0].messages);
     expect(await chat.read('chat.messages[1].calls[0].parts[0].url')).toBe(`${site.origin}/returns`);
   });
 

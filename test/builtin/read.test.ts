@@ -65,6 +65,7 @@ describe.each(RUNTIMES)('builtin-tools="read" (%s)', (runtime) => {
   test('read_page is fenced and names its source, whose query the model never sees', async () => {
     const { chat, model, site } = await open([calls('read_page'), 'Done.'], {
       script: `history.replaceState(null, '', '/?key=SECRET')`,
+      body: `${PRICE}<a href="/a">Go</a> <a href="#/cart">Go</a> <a href="/out?_wpnonce=SECRET">Go</a>`,
     });
     await chat.send();
     expect(rawResultsIn(model)[0]).toMatch(/^<untrusted-\w+>\nPage: Test site \(\/\)\n# Tent/);

@@ -1,4 +1,5 @@
 /** Which links do more than show a page. */
+import { hasToken } from '../read/secrets.js';
 import type { Link } from '../read/writer.js';
 
 const ACTING_ELEMENT =
@@ -11,8 +12,6 @@ const IN_OTHER_LANGUAGES =
 /** As a whole step of a path, or a name or value in a query. `/help/cancel-an-order` is only a page. */
 const VERB =
   /[/?&=](?:add|delete|destroy|remove|cancel|clear|empty|trash|confirm|approve|accept|vote|like|follow|subscribe|reorder)(?:[/?&=]|$|_|\.php)/;
-/** A site puts these in a link to protect what it does. */
-const ACTION_PARAMETER = /[?&](?:action|[^=&]*(?:nonce|token|csrf|sesskey)[^=&]*)=/;
 const FILE =
   /\.(?:pdf|zip|gz|tgz|bz2|xz|7z|rar|exe|msi|dmg|pkg|deb|rpm|apk|iso|csv|ics|epub|docx?|xlsx?|pptx?|txt|xml|json|png|jpe?g|gif|webp|svg|mp[34])$/i;
 
@@ -22,9 +21,10 @@ const saysAction = (text: string) =>
 
 export const isFile = (url: URL): boolean => FILE.test(url.pathname);
 
-export function addressActs({ pathname, search, hash }: URL): boolean {
+export function addressActs(url: URL): boolean {
+  const { pathname, search, hash } = url;
   const address = (pathname + search + (/^#!?\//.test(hash) ? hash : '')).toLowerCase();
-  return saysAction(address) || VERB.test(address) || ACTION_PARAMETER.test(address);
+  return saysAction(address) || VERB.test(address) || url.searchParams.has('action') || hasToken(url);
 }
 
 /** Its text tells of its address, so any request for that address acts. */

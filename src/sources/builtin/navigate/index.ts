@@ -1,27 +1,33 @@
 /** `navigate`: the tool `open_link`. */
-import { callsOf, isSettled, type Message } from '../../../agent/conversation.js';
+import { callsOf, isSettled, type ApprovalReason, type Message } from '../../../agent/conversation.js';
 import type { Execution, ToolSource } from '../../../agent/source.js';
 import { validate } from '../../../agent/validation/validate.js';
 import { hasTypedInput } from '../../page/typed-input.js';
 import { builtinTool, type BuiltinContext, type VisitorPage } from '../builtin.js';
-import { findDestination } from './destination.js';
+import { findDestination, type Destination } from './destination.js';
 import { travel, whenDrawn, type Arrival } from './travel.js';
 
 /** What the visitor approves: the model's words, and the address that they were found to mean. */
 type Input = { link: string; url: string };
 
+function reasonToAsk(page: Document, { kind, isPlain }: Destination): ApprovalReason | undefined {
+  if (kind === 'page' && hasTypedInput(page)) return 'typed-input';
+  return isPlain ? undefined : 'address';
+}
+
 export const inPage = {
   async inspect({ document }: VisitorPage, link: string, indexed: string[]) {
     const found = await findDestination(document, link, indexed);
     if (!found) return undefined;
-    const losesInput = found.kind === 'page' && hasTypedInput(document);
-    return { url: found.url.href, isPlain: found.isPlain, losesInput };
+    return { url: found.url.href, ask: reasonToAsk(document, found) };
   },
 
   /** The page may have changed since `inspect`. Then nothing is opened that would have needed another answer. */
   async go(page: VisitorPage, { link, url }: Input, isApproved: boolean): Promise<Arrival | 'changed'> {
     const found = await findDestination(page.document, link, [url]);
-    return found?.url.href === url && (isApproved || found.isPlain) ? travel(page, found) : 'changed';
+    return found?.url.href === url && (isApproved || !reasonToAsk(page.document, found))
+      ? travel(page, found)
+      : 'changed';
   },
 
   /** The HTTP status of a page that has just loaded, once it is drawn. */
@@ -53,7 +59,7 @@ const RESULTS = {
   stayed: result('The link was followed, but the visitor is still on the same page.', false, true),
   'new-tab': result('Opened in a new tab, which you cannot read.', false),
   blocked: result('The browser blocked the new tab. Give the visitor the link instead.', true),
-  changed: result('The page changed, and that link is no longer on it. Nothing was opened.', true),
+  changed: result('The page changed before the link was followed. Nothing was opened.', true),
 };
 
 const NO_SUCH_LINK = 'This page has no such link. Give the exact text of a [link] on it, or an http address.';
@@ -81,8 +87,7 @@ export function createSource(context: BuiltinContext<typeof inPage>): ToolSource
       const link = (checked.input.link as string).trim();
       const found = await context.inPage('inspect', link, indexedIn(messages));
       if (!found) return { input: written, issues: [{ path: '/link', message: NO_SUCH_LINK }] };
-      const ask = found.losesInput ? 'typed-input' : found.isPlain ? undefined : 'address';
-      return { input: { link, url: found.url }, issues: [], ask };
+      return { input: { link, url: found.url }, issues: [], ask: found.ask };
     },
 
     async depart(_, input, isApproved) {

@@ -6,6 +6,8 @@ import type { Line } from './writer.js';
 
 const PASSAGE = 700;
 const MAX_QUERY = 500;
+/** The share of the best score that a passage needs. */
+const WEAKEST = 0.2;
 
 export interface Passage {
   lines: Line[];
@@ -46,7 +48,8 @@ export async function findPassages(lines: Line[], query: string): Promise<Passag
     return true;
   }, 1);
   const boostDocument = (found: number) => (passages[found]!.lines[0]!.area === 'around' ? 0.3 : 1);
-  return index
-    .search(query.slice(0, MAX_QUERY), { boost: { heading: 2 }, boostDocument })
+  const matches = index.search(query.slice(0, MAX_QUERY), { boost: { heading: 2 }, boostDocument });
+  return matches
+    .filter(({ score }) => score > matches[0]!.score * WEAKEST)
     .map((match) => passages[match.id as number]!);
 }

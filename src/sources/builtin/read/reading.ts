@@ -16,7 +16,7 @@ import { maskCards } from './secrets.js';
 import { takeSelection } from './selection.js';
 import { structuredData } from './structured-data.js';
 import { MAX_PAGE, readOutline, targetOf, type Outline } from './walk.js';
-import { linkKey, shortUrl, type Line } from './writer.js';
+import { addressOf, linkKey, type Line } from './writer.js';
 
 /** In characters. A small model reads slowly, and what it did not ask for must cost it least. */
 const SIZE = { screen: 1500, arrival: 3000, matches: 3000, menus: 500, selection: 2000 };
@@ -131,7 +131,7 @@ export async function readMatches(page: Document, query: string): Promise<Result
     .filter(({ text }) => linkKey(text) === linkKey(query))
     .slice(0, MAX_LINKS)
     .map(({ text, url, trusted }) => ({
-      text: `[${text}](${shortUrl(url, page.location.origin)})`,
+      text: `[${text}]${addressOf(url, new URL(page.URL))}`,
       trusted,
     }));
   // The whole of a short page answers better than a guess at its words.
@@ -146,5 +146,7 @@ export async function readMatches(page: Document, query: string): Promise<Result
           `(Nothing on this page matches. Try other words, or a part from 1 to ${partsOf(outline.lines).length}.)`,
         ),
       ];
-  return resultOf(page, outline, texts, passages[0]?.heading?.fragment);
+  // Of several sections, only the model knows which one answers.
+  const isOneSection = passages.every(({ heading }) => heading === passages[0]!.heading);
+  return resultOf(page, outline, texts, isOneSection ? passages[0]?.heading?.fragment : '');
 }

@@ -23,6 +23,10 @@ export function isSecretField(field: Element, label = ''): boolean {
   );
 }
 
+/** A site puts such a parameter in a link to protect what the link does. */
+export const hasToken = ({ search }: URL): boolean =>
+  /nonce|token|csrf|sesskey/i.test(search.replace(/=[^&]*/g, ''));
+
 const CARD_NUMBER = /(?<![\d.])[2-6]\d{3}(?:[ -]?\d){11,12}(?!\d)/g;
 
 function passesLuhn(number: string): boolean {

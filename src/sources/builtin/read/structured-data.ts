@@ -7,7 +7,7 @@ const NOISE = /^(?:@context|@id|image|logo|thumbnailUrl|potentialAction)$/;
 
 /** The page's JSON-LD. A block in the head is as private or as trusted as the body. */
 export function structuredData(page: Document): Line[] {
-  const writer = new Writer(page.location.origin);
+  const writer = new Writer(page);
   for (const element of page.querySelectorAll('script[type="application/ld+json"]')) {
     const marks = [element, page.body].map((at) => at && markAround(at));
     const data = marks.includes('private') ? undefined : parseJson(element.textContent);

@@ -91,7 +91,7 @@ class Walk {
   constructor(page: Document) {
     this.#page = page;
     this.#pageUrl = page.URL.replace(/#.*/, '');
-    this.writer = new Writer(page.location.origin);
+    this.writer = new Writer(page);
     this.#enter(page.documentElement);
   }
 

@@ -1,5 +1,5 @@
 /** Turns the pieces of text that the walk finds into lines. */
-import { maskCards } from './secrets.js';
+import { hasToken, maskCards } from './secrets.js';
 
 /** `around` is the site's header, menus, sidebars and footer. */
 export type Area = 'dialog' | 'main' | 'around';
@@ -28,9 +28,12 @@ const MAX_LINE = 800;
 
 export const linkKey = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
-/** A URL as the page's own links would give it. */
-export const shortUrl = (url: URL, origin: string): string =>
-  url.origin === origin && !url.pathname.startsWith('//') ? url.pathname + url.search + url.hash : url.href;
+/** A link's address in brackets, as short as it can be. It never shows a token, or the page's own query. */
+export function addressOf(url: URL, here: URL): string {
+  if (hasToken(url)) return '';
+  if (url.origin !== here.origin || url.pathname.startsWith('//')) return `(${url.href})`;
+  return `(${url.pathname}${url.search === here.search ? '' : url.search}${url.hash})`;
+}
 
 export class Writer {
   readonly lines: Line[] = [];
@@ -42,7 +45,7 @@ export class Writer {
   /** Makes the next line the start of a section. */
   fragment?: string;
 
-  readonly #origin: string;
+  readonly #here: URL;
   /** The address that each link text stands for: that of the first link with this text. */
   readonly #addresses = new Map<string, string>();
   #pieces: string[] = [];
@@ -51,8 +54,8 @@ export class Writer {
   #isPreformatted = false;
   #link?: Omit<Link, 'text' | 'trusted'> & { start: number };
 
-  constructor(origin: string) {
-    this.#origin = origin;
+  constructor(page: Document) {
+    this.#here = new URL(page.URL);
   }
 
   get isInLine(): boolean {
@@ -88,8 +91,8 @@ export class Writer {
     if (!text) return void this.#pieces.push(written);
     const key = linkKey(text);
     if (!this.#addresses.has(key)) this.#addresses.set(key, url.href);
-    const isKnown = url.origin === this.#origin && this.#addresses.get(key) === url.href;
-    const address = isKnown || url.href.endsWith(text) ? '' : `(${shortUrl(url, this.#origin)})`;
+    const isKnown = url.origin === this.#here.origin && this.#addresses.get(key) === url.href;
+    const address = isKnown || url.href.endsWith(text) ? '' : addressOf(url, this.#here);
     this.#pieces.push(
       `${/^\s/.test(written) ? ' ' : ''}[${text}]${address}${/\s/.test(written.at(-1)!) ? ' ' : ''}`,
     );
