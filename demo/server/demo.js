@@ -23,6 +23,8 @@ const SITES = {
       '/checkout': page('checkout.html'),
       '/order': page('order.html'),
       '/help': page('help.html'),
+      '/delivery': page('delivery.html'),
+      '/returns': page('returns.html'),
       '/framed-cart': page('framed-cart.html'),
       '/framed-assistant': page('framed-assistant.html'),
       ...Object.fromEntries(FRAMEWORKS.map((name) => [`/${name}`, frameworkPage(name)])),
