@@ -47,6 +47,8 @@ export interface Retry {
 export type ModelEvent =
   | { type: 'text'; text: string }
   | { type: 'reasoning'; text: string }
+  /** The text so far turns out to have been reasoning. */
+  | { type: 'text-was-reasoning' }
   /** Optional: a call is being written, so its card can show early. */
   | { type: 'call-start'; name: string }
   /** A whole call. It runs only after the stream has ended without an error. */

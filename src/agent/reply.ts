@@ -74,6 +74,11 @@ export async function streamReply(
           reply.reasoning = (reply.reasoning ?? '') + event.text;
           showSoon();
           break;
+        case 'text-was-reasoning':
+          reply.reasoning = (reply.reasoning ?? '') + reply.content;
+          reply.content = '';
+          showSoon();
+          break;
         case 'part':
           reply.parts = [...(reply.parts ?? []), event.part];
           showSoon();

@@ -53,6 +53,16 @@ export const TEXT_CASES = [
       echo: { content: 'Hello.' },
     },
   ),
+  hello('a closing think tag alone', sse(say('Greet'), say('.</thi'), say('nk>\n'), HELLO, end()), {
+    reasoning: 'Greet.',
+    echo: { content: 'Hello.' },
+  }),
+  {
+    name: 'a closing think tag and no answer',
+    body: sse(say('Hm'), say('</think>'), end()),
+    reasoning: 'Hm',
+    error: 'empty',
+  },
   {
     name: 'a think tag inside the answer',
     body: sse(say('Use '), say('<think>'), end()),

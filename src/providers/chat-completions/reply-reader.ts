@@ -115,11 +115,9 @@ export function replyReader() {
       if (last && ending.body) addChunk(ending.body);
       reply.ended ||= last;
 
-      const events: ModelEvent[] = [];
-      const [thought, text] = splitThinking(content, reply.ended);
-      if ((reasoning += thought)) events.push({ type: 'reasoning', text: reasoning });
-      if (text) events.push({ type: 'text', text });
-      reply.hasText ||= !!text;
+      const events = splitThinking(content, reply.ended);
+      if (reasoning) events.unshift({ type: 'reasoning', text: reasoning });
+      for (const { type } of events) if (type !== 'reasoning') reply.hasText = type === 'text';
       content = reasoning = '';
       if (reply.ended) {
         // OpenRouter's `reasoning` only repeats its `reasoning_details`.
