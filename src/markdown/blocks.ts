@@ -1,24 +1,37 @@
 import type { Links, MarkedToken, Token, Tokens } from 'marked';
+import { directionOf, hasRtl, type Direction } from './direction.js';
+import { normalLabel } from './labels.js';
 import { ChatLexer } from './lexer.js';
 import { splitIntoSegments } from './segments.js';
 import { table } from './table.js';
 import { element, textNode, type VNode } from './tree.js';
 
 /** The blocks of `source`, with their inline Markdown not yet lexed, and the links that it defines. */
-export function lexBlocks(source: string): { blocks: VNode[]; links: Links } {
+export function lexBlocks(source: string, page?: Direction): { blocks: VNode[]; links: Links } {
   const lexer = new ChatLexer();
   const blocks = toBlocks(lexer.blockTokens(source), 0);
-  for (const block of blocks) block.attributes.dir ??= isMostlyRtl(block.text) ? 'rtl' : 'auto';
+  setDirections(blocks, page);
   return { blocks, links: lexer.tokens.links };
 }
 
-/** `dir="auto"` looks only at the first letter, which in right-to-left text often starts a Latin brand name. */
-function isMostlyRtl(text = '') {
-  const rtl = text.match(/[\u0590-\u08ff]+/g);
-  return (
-    !!rtl && rtl.length > (text.match(/[a-z\u00c0-\u052f]+|[\u0e00-\u1fff\u3040-\ud7ff]/gi)?.length ?? 0)
-  );
+const allText = ({ text, children, attributes }: VNode): string =>
+  attributes.class === 'code' ? '' : (text ?? children.map(allText).join('\n'));
+
+/**
+ * A paragraph takes the direction of its words. So does anything else that has right-to-left words. The rest,
+ * such as a list of brand names, follows the reply.
+ */
+function setDirections(blocks: VNode[], page: Direction | undefined, isNested?: boolean): void {
+  for (const block of blocks) {
+    const text = allText(block);
+    const isLeaf = block.text !== undefined;
+    const isMixed = hasRtl(text);
+    if (isLeaf ? isMixed || !isNested : isMixed && !isNested) block.attributes.dir = directionOf(text, page);
+    if (isMixed) setDirections(block.children, page, true);
+  }
 }
+
+const FOOTNOTES = /^\[\^[\w-]+\]:/;
 
 const countLines = (text: string) => text.split('\n').length - 1;
 const firstLineOf = (text: string) => text.split('\n', 1)[0]!;
@@ -46,10 +59,12 @@ function toBlock(token: MarkedToken, line: number): VNode[] {
       const start = token.ordered && token.start !== 1 ? `${token.start}` : undefined;
       const attributes = { start, class: token.loose ? 'loose' : undefined };
       const items = toBlocks(token.items, line);
-      // Each item keeps the number that was written, unless the list says "1." throughout.
+      // Each item keeps the number that was written, unless it only repeats the first, as in "1. 1. 1."
+      let previous = token.start;
       for (const item of token.ordered ? items : []) {
         const number = parseInt(item.firstLine!);
-        if (number !== token.start) item.attributes.value = `${number}`;
+        if (number !== token.start || number !== previous) item.attributes.value = `${number}`;
+        previous = number;
       }
       return [element(token.ordered ? 'ol' : 'ul', attributes, items)];
     }
@@ -62,11 +77,18 @@ function toBlock(token: MarkedToken, line: number): VNode[] {
     case 'hr':
       return [element('hr')];
     case 'def':
-      // `[1]: url` is a cited source, and shows. Any other definition is an empty block, so that it can be finished.
-      return /^\d+$/.test(token.tag) ? [{ ...element('p'), text: token.raw.trim() }] : [textNode('')];
+      return [definition(token)];
     default:
       return [];
   }
+}
+
+/** `[1]: url` is a cited source, and always shows. Any other definition shows if no link turns out to use it. */
+function definition({ raw }: Tokens.Def): VNode {
+  const text = raw.trim();
+  const label = normalLabel(text.slice(1, text.indexOf(']:')));
+  if (/^\d+$/.test(label)) return { ...element('p'), text };
+  return { ...element('p', { class: 'definition' }), text: `&#91;${text.slice(1)}`, label };
 }
 
 function segments(
@@ -90,7 +112,9 @@ function segments(
 
 function paragraphs(text: string, line: number, tag: string): VNode[] {
   return segments(text, line, (segment, last) => ({
-    ...(last ? element(tag) : element('p', { class: 'continues' })),
+    ...(last
+      ? element(tag, { class: FOOTNOTES.test(text) ? 'footnotes' : undefined })
+      : element('p', { class: 'continues' })),
     text: segment,
   }));
 }
@@ -107,6 +131,6 @@ function code({ text, lang, codeBlockStyle }: Tokens.Code, line: number): VNode 
   const toLines = (segment: string) => element('span', { class: 'lines' }, [textNode(segment)]);
   const lines = segments(text.replace(/\n$/, ''), codeBlockStyle ? line : line + 1, toLines, true);
   return element('div', { class: 'code', dir: 'ltr', 'data-lang': lang?.match(/\S+/)?.[0] }, [
-    element('pre', { tabindex: '0' }, [element('code', {}, lines)]),
+    element('pre', { tabindex: '0', translate: 'no' }, [element('code', {}, lines)]),
   ]);
 }

@@ -1,3 +1,6 @@
+import type { Direction } from './direction.js';
+import type { Typeset } from './math.js';
+
 export interface MarkdownOptions {
   /** Relative links and images resolve against this. Links to another origin open a new tab. */
   baseUrl: string;
@@ -10,6 +13,10 @@ export interface MarkdownOptions {
     /** The button's text. */
     label(): string;
   };
+  /** The page's direction, which decides for text that mixes both. */
+  direction?: Direction;
+  /** Called at the first formula. Until it resolves, formulas show as they were written. */
+  loadTypeset?: () => Promise<Typeset>;
   /** Draws the text as it is, not as Markdown. */
   plain?: boolean;
   /** Called once for each code block, with a wrapper that holds its `<pre>`. Children appended to it stay. */

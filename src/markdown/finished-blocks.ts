@@ -35,8 +35,7 @@ export function removeFinishedBlocks(source: string, blocks: VNode[]): Remainder
     const pruneInside = (block: VNode): VNode => ({
       ...block,
       children: block.text === undefined ? prune(block.children, 1) : block.children,
-      // The blank line that made a list loose may be among those taken out.
-      keepsAttributes: block.attributes.class === 'loose',
+      keptAttributes: attributesToKeep(block),
     });
     if (first?.line === undefined || first === last) return siblings.map(pruneInside);
 
@@ -53,6 +52,15 @@ export function removeFinishedBlocks(source: string, blocks: VNode[]): Remainder
   shorter += source.slice(copied);
   const check = lexBlocks(shorter);
   return sameBlocks(open, check.blocks) ? { source: shorter, open, finished, links: check.links } : undefined;
+}
+
+/** An item's number, a container's direction and a list's spacing may all come from blocks that are taken out. */
+function attributesToKeep({ tag, text, attributes }: VNode): VNode['attributes'] {
+  return {
+    ...(tag === 'li' && { value: attributes.value }),
+    ...(text === undefined && attributes.dir && { dir: attributes.dir }),
+    ...(attributes.class === 'loose' && { class: 'loose' }),
+  };
 }
 
 function sameBlocks(drawn: VNode[], lexed: VNode[]): boolean {

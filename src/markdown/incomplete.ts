@@ -1,11 +1,11 @@
-import { MAX_SEGMENT, MAX_UNCLOSED } from './limits.js';
+import { MAX_SEGMENT, MAX_UNCLOSED, MAX_URL } from './limits.js';
 
 /** A line that may still become a list marker, fence, rule, underline, table delimiter or definition. */
-const AMBIGUOUS_LINE = /^(?:[-*+_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ x]?(?:\]\s*)?$)*$|^ *\[[^\]]*\]:/i;
+const AMBIGUOUS_LINE = /^(?:[-*+_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ x]?(?:\]\s*)?$)*$|^ *\[(?!\^)[^\]]*\]:/i;
 
-/** The start of a table header, an autolink, an entity, an escape, an image or a surrogate pair. */
+/** The start of a table header, an autolink, an entity, an escape, an image, a footnote's mark or a surrogate pair. */
 const AMBIGUOUS_END =
-  /(?:(?:^|\n)\|.*\n?|<(?:h|ht|htt|https?(?::[^\s>]*)?)?|&#?\w{0,31}|(?<!\\)\\|(?<!\S)!|[\ud800-\udbff])$/;
+  /(?:(?:^|\n)\|.*\n?|<(?:h|ht|htt|https?(?::[^\s>]*)?)?|&#?\w{0,31}|(?<!\\)\\|(?<!\S)!|(?:\[\^[\w-]*\]?)+|[\ud800-\udbff])$/;
 
 const MARK = /\\.|`+|\*+|_+|~+|!?\[|\](?:\((?:[^()\n]|\([^()\n]*\)?)*\)?|\[[^[\]]*\]?$)?/g;
 
@@ -64,7 +64,7 @@ function close(open: Opener[], run: string): string {
 
 /** Makes the inline Markdown at the end of a stream look as it will once its marks are closed. */
 export function closeOpenMarks(source: string): string {
-  if (source.length > MAX_SEGMENT) return source;
+  if (source.length > MAX_SEGMENT + MAX_URL) return source;
   let text = source.replace(AMBIGUOUS_END, '');
   const unclosed = unclosedMarks(text);
   if (unclosed.length > MAX_UNCLOSED) return source;

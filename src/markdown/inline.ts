@@ -1,11 +1,14 @@
 import type { Links, MarkedToken, Token, Tokens } from 'marked';
+import { hasRtl, splitAtNumbers } from './direction.js';
 import { decodeEntities } from './entities.js';
 import { hasImageButton, imageNode, type ImageContext } from './image.js';
 import { unclosedMarks } from './incomplete.js';
-import { ChatLexer } from './lexer.js';
-import { MAX_MARKS, MAX_SEGMENT, MAX_UNCLOSED } from './limits.js';
+import { normalLabel, type Labels } from './labels.js';
+import { ChatLexer, type FootnoteMark } from './lexer.js';
+import { MAX_MARKS, MAX_UNCLOSED } from './limits.js';
 import { unmaskLiterals } from './literals.js';
-import { prefixWithMarks } from './segments.js';
+import { hasMaskedFormula, parseFormula, splitAtFormulas, unmaskFormulas, type Typeset } from './math.js';
+import { isTooLong, prefixWithMarks } from './segments.js';
 import { element, textNode, type VNode } from './tree.js';
 import { isWeb, parseUrl, shownUrl } from './urls.js';
 
@@ -23,26 +26,34 @@ const pad = (text: string) =>
     if (!UNSPACED.test(letter + after + before + next)) return run;
     return letter ? run + PAD : PAD + run;
   });
-const restore = (text: string) => unmaskLiterals(text.replaceAll(PAD, ''));
+const restore = (text: string) => unmaskFormulas(unmaskLiterals(text.replaceAll(PAD, '')));
 const decode = (text: string) => decodeEntities(restore(text));
 
 function isTooCostly(text: string): boolean {
   const hasMarks = (count: number) => prefixWithMarks(text, count) < text.length;
-  if (text.length > MAX_SEGMENT * 1.1 || hasMarks(MAX_MARKS)) return true;
+  if (isTooLong(text) || hasMarks(MAX_MARKS)) return true;
   return hasMarks(MAX_UNCLOSED) && unclosedMarks(text).length > MAX_UNCLOSED;
 }
 
 export interface InlineContext extends ImageContext {
   links: Links;
   streaming: boolean;
+  /** Known once the text has ended. */
+  labels?: Labels;
+  typeset?: Typeset;
 }
 
-/** The nodes for inline Markdown, inside a labelled checkbox if it begins a task. */
-export function inlineNodes(text: string, checked: boolean | undefined, context: InlineContext): VNode[] {
+/** The nodes for a block's inline Markdown, inside a labelled checkbox if it begins a task. */
+export function inlineNodes(
+  { lexedText: text = '', checked, label }: VNode,
+  context: InlineContext,
+): VNode[] {
+  if (label !== undefined && (!context.labels || context.labels.used.has(label))) return [];
   const lexer = new ChatLexer(context.links, context.streaming);
-  const vnodes = isTooCostly(text)
+  let vnodes = isTooCostly(text)
     ? [textNode(restore(text))]
     : toNodes(lexer.inlineTokens(UNSPACED.test(text) ? pad(text) : text), context);
+  if (hasRtl(text)) vnodes = isolateNumbers(vnodes);
   if (checked === undefined) return vnodes;
   const box = element('input', { type: 'checkbox', disabled: '', checked: checked ? '' : undefined });
   return [element('label', {}, [box, textNode(' '), ...vnodes])];
@@ -55,10 +66,45 @@ function toNodes(tokens: Token[], context: InlineContext): VNode[] {
     if (previous && !previous.tag && !vnode.tag) previous.text += vnode.text!;
     else vnodes.push(vnode);
   }
-  return vnodes;
+  // Display maths has a line of its own already.
+  return vnodes.filter(
+    ({ tag }, at) => tag !== 'br' || !(isDisplay(vnodes[at - 1]) || isDisplay(vnodes[at + 1])),
+  );
 }
 
-function toNode(token: MarkedToken, context: InlineContext): VNode | VNode[] {
+const isDisplay = (vnode?: VNode) => vnode?.attributes.class === 'math display';
+
+/** Turns the pieces of a split text into nodes: those at even indexes stay text. */
+const alternate = (pieces: string[], toElement: (piece: string) => VNode, toText = textNode) =>
+  pieces.flatMap((piece, index) => (index % 2 ? toElement(piece) : piece ? toText(piece) : []));
+
+const isolateNumbers = (vnodes: VNode[]): VNode[] =>
+  vnodes.flatMap((vnode) => {
+    if (!vnode.tag)
+      return alternate(splitAtNumbers(vnode.text!), (number) =>
+        element('bdi', { class: 'number', dir: 'ltr' }, [textNode(number)]),
+      );
+    return vnode.tag === 'code' ? vnode : { ...vnode, children: isolateNumbers(vnode.children) };
+  });
+
+function formula(source: string, { typeset }: InlineContext): VNode {
+  const { tex, isDisplay } = parseFormula(source);
+  function create() {
+    const span = document.createElement('span');
+    span.append(typeset?.(tex, isDisplay) ?? source);
+    return span;
+  }
+  const attributes = { class: isDisplay ? 'math display' : 'math', dir: 'ltr', translate: 'no' };
+  return { ...element('span', attributes), foreign: { key: `${typeset ? '+' : '-'}${source}`, create } };
+}
+
+/** A name needs a note to go with it, since `[^abc]` may be a regular expression. */
+function footnoteMark({ raw, label }: FootnoteMark, { labels }: InlineContext): VNode {
+  const isMark = /^\d+$/.test(label) || (labels?.defined.has(normalLabel(`^${label}`)) ?? true);
+  return isMark ? element('sup', {}, [textNode(label)]) : textNode(raw);
+}
+
+function toNode(token: MarkedToken | FootnoteMark, context: InlineContext): VNode | VNode[] {
   switch (token.type) {
     case 'strong':
     case 'em':
@@ -77,8 +123,17 @@ function toNode(token: MarkedToken, context: InlineContext): VNode | VNode[] {
         context,
       );
     }
-    default:
-      return textNode(decode((token as Tokens.Text).text));
+    case 'footnote':
+      return footnoteMark(token, context);
+    default: {
+      const { text } = token as Tokens.Text;
+      if (!hasMaskedFormula(text)) return textNode(decode(text));
+      return alternate(
+        splitAtFormulas(text),
+        (source) => formula(source, context),
+        (piece) => textNode(decode(piece)),
+      );
+    }
   }
 }
 
@@ -100,4 +155,8 @@ function link(
 }
 
 const textOf = (vnodes: VNode[]): string =>
-  vnodes.map((vnode) => vnode.text ?? vnode.attributes.alt ?? textOf(vnode.children)).join('');
+  vnodes
+    .map(
+      (vnode) => vnode.text ?? vnode.attributes.alt ?? vnode.foreign?.key.slice(1) ?? textOf(vnode.children),
+    )
+    .join('');

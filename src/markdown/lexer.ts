@@ -1,5 +1,6 @@
 import { Lexer, Tokenizer, type Links, type Token, type TokensList } from 'marked';
 import { MAX_COLUMNS, MAX_DEFINITION, MAX_DEPTH } from './limits.js';
+import { DISPLAY_BLOCK, DISPLAY_START } from './math.js';
 
 /** A table of link definitions in which every label exists, with an empty address. */
 const ANY_LABEL = new Proxy<Links>({}, { get: () => ({ href: '' }) });
@@ -11,6 +12,14 @@ const LARGE_NUMBER = /^ *\d{3}/;
 /** Chinese, Japanese and Thai put no space after a URL, so a word or full-width mark ends it. `/2024年` stays a path. */
 const END_OF_ADDRESS =
   /(?<=[a-zA-Z]{2})[\u0e00-\u0eff\u2e80-\ud7ff]|(?<=\w)[\u3040-\u309f]|(?=\p{P})[\u3000-\uffef]/u;
+
+export interface FootnoteMark {
+  type: 'footnote';
+  raw: string;
+  label: string;
+}
+
+const FOOTNOTE_MARK = /^\[\^([\w-]{1,40})\]/;
 
 /** GitHub's Markdown without raw HTML, and without the single tilde that people write for "about". */
 class ChatTokenizer extends Tokenizer {
@@ -33,11 +42,36 @@ class ChatTokenizer extends Tokenizer {
     return TOO_MANY_MARKERS.test(source) || source.startsWith('>=') ? undefined : super.blockquote(source);
   }
 
-  /** A definition needs something like a URL, or `[Status]: Shipped` would be one, and vanish. */
+  /** Display maths is one paragraph, whatever its lines start with. */
+  override fences(source: string) {
+    const raw = DISPLAY_BLOCK.exec(source)?.[0];
+    // The lexer takes a token of any type from here.
+    return raw?.includes('\n')
+      ? ({ type: 'paragraph', raw, text: raw, tokens: [] } as never)
+      : super.fences(source);
+  }
+
+  override lheading(source: string) {
+    const heading = super.lheading(source);
+    return heading && !DISPLAY_START.test(heading.raw) ? heading : undefined;
+  }
+
+  override paragraph(source: string) {
+    const paragraph = super.paragraph(source);
+    const end = paragraph ? `${paragraph.raw}\n`.search(DISPLAY_START) : -1;
+    return end > 0 && DISPLAY_BLOCK.exec(source.slice(end))?.[0].includes('\n')
+      ? super.paragraph(source.slice(0, end))
+      : paragraph;
+  }
+
+  /** A definition needs something like a URL, so `[Status]: Shipped` and `[Email]: a@b.example` are text. */
   override def(source: string) {
     const definition = super.def(source);
     if (!definition || definition.raw.length > MAX_DEFINITION) return undefined;
-    return /^([a-z]+:|[./#?])|\w\.[a-z]{2}/i.test(definition.href) ? definition : undefined;
+    const { tag, href } = definition;
+    if (tag.startsWith('^') || !/^(?:[a-z]+:|[./#?]|[^@]*\w\.[a-z]{2}[^@]*$)/i.test(href)) return undefined;
+    // marked would drop a second definition of a label. No reference can match a tag with a bracket in it.
+    return tag in this.lexer.tokens.links ? { ...definition, tag: `]${source.length}` } : definition;
   }
 
   override list(source: string) {
@@ -56,6 +90,8 @@ class ChatTokenizer extends Tokenizer {
   }
 
   override reflink(source: string, links: Links) {
+    const [raw, label] = FOOTNOTE_MARK.exec(source) ?? [];
+    if (raw) return { type: 'footnote', raw, label: label! } satisfies FootnoteMark as never;
     const token = super.reflink(source, links);
     const awaited = this.awaitsDefinitions && token?.type === 'text' && /^!?\[[^[\]]{3,}\]\[/.test(source);
     return awaited ? super.reflink(source, ANY_LABEL) : token;

@@ -19,6 +19,9 @@ export const MAX_SHOWN_URL = 300;
 /** The most characters in one segment of a paragraph or of code. A longer table cell shows as plain text. */
 export const MAX_SEGMENT = 4000;
 
+/** A segment may be longer by this much, so that it does not end inside a URL. */
+export const MAX_URL = 12_000;
+
 /** A segment or cell with more `*`, `_`, `~`, `[`, `<` and backticks than this shows as plain text. */
 export const MAX_MARKS = 600;
 

@@ -9,6 +9,8 @@ const LITERAL = new RegExp(
     /\*(?<=[a-z\d)]\*)(?<!(?:^|[^\w)*])\*\w+\*)(?=[a-z\d])|(?<=\d)\*\*(?=\d)/,
     // `__init__.py`
     /\b__[a-z]+__(?=\.\w|\()/,
+    // A long URL, such as a signed one.
+    /https?:\/\/[^\s*\\]{200,}[a-z\d]/,
     // A Windows path whose backslashes are not escaped.
     /(?:\b[a-z]:|(?<![^\s(])\\\\[\w.-]+)\\(?=[^\s\\])(?:[^\s*`]|(?<=\\)\*)*/,
   ]

@@ -28,6 +28,10 @@ describe('structure', () => {
     const values = (text) => [...draw(text).querySelectorAll('li')].map((item) => item.getAttribute('value'));
     expect(values('3. März\n15. April\n2. Mai')).toEqual([null, '15', '2']);
     expect(values('1. a\n1. b')).toEqual([null, null]);
+    expect(values('1. Ann\n2. Bob\n\n1. Cy\n2. Di')).toEqual([null, '2', '1', '2']);
+    expect(values('1. one\n2. two\n'.repeat(200)).slice(1)).toEqual(
+      Array.from({ length: 399 }, (_, n) => (n % 2 ? '1' : '2')),
+    );
   });
 
   test('loses no cell of a row that has too many, and breaks lines in a cell', () => {
@@ -57,7 +61,7 @@ describe('structure', () => {
 
   test('lays out a right-to-left paragraph as such, though it opens with a brand', () => {
     expect(draw('iPhone 15 متوفر في المتجر').firstChild.dir).toBe('rtl');
-    expect(draw('**Translation:** مرحبا').firstChild.dir).toBe('auto');
+    expect(draw('**Translation:** مرحبا').firstChild.dir).toBe('ltr');
   });
 
   test('ends a bare address where Japanese goes on', () => {
@@ -124,6 +128,104 @@ describe('structure', () => {
   });
 });
 
+describe('definitions and footnotes', () => {
+  test.each([
+    '[Email]: help@shop.example',
+    '[Website]: https://shop.example/a "Our shop"',
+    '[Phone]: tel:1\n[Phone]: tel:2',
+    'Contact\n\n- [Map]: /map\n- [Site]: shop.example',
+  ])('%j shows, since no link uses it', (text) => {
+    for (const size of [1, 1000]) expect(stream(text, size).textContent).toBe(text.replace(/\n|- /g, ''));
+  });
+
+  test('a definition that a link uses does not show, before or after the link', () => {
+    expect(stream('[a]: /a\n\nSee [A] and [this][b].\n\n[b]: /b', 1).textContent).toBe('See A and this.');
+  });
+
+  test('footnotes get raised marks and a list of notes', () => {
+    const text = 'Free[^1][^fee] today.\n\n[^1]: https://shop.example/terms\n[^fee]: Over **$50**.';
+    expect(html(stream(text, 1))).toBe(
+      '<p>Free<sup>1</sup><sup>fee</sup> today.</p><p class="footnotes"><sup>1</sup> ' +
+        '<a href="https://shop.example/terms" rel="noopener noreferrer" target="_blank">https://shop.example/terms</a>' +
+        '<br><sup>fee</sup> Over <strong>$50</strong>.</p>',
+    );
+  });
+});
+
+describe.each([4520, 11_000])('a URL of %i characters', (length) => {
+  const url = `https://shop.example/pay?token=${'aB3-_x_y'.repeat(length / 8)}z`;
+  test.each([
+    'URL',
+    'See [your cart](URL "Cart") now',
+    '<URL>',
+    `${'Word '.repeat(500)}URL.`,
+    '- URL\n- b',
+    '| a |\n|-|\n| [b](URL) |',
+  ])('stays one link in %.30j', (text) => {
+    for (const size of [97, Infinity])
+      expect(
+        [...stream(text.replace('URL', url), size).querySelectorAll('a')].map(({ href }) => href),
+      ).toEqual([url]);
+  });
+});
+
+describe('maths', () => {
+  const loadTypeset = async () => (tex, isDisplay) =>
+    Object.assign(document.createElement('var'), { textContent: `${isDisplay ? 'D' : 'I'}(${tex.trim()})` });
+
+  test.each([
+    ['So \\( \\frac{90}{4} \\times 1.2 = 27 \\).', 'So I(\\frac{90}{4} \\times 1.2 = 27).'],
+    ['$a*b$ and $c*d_1$, **$x$**, $2x + 1$, $AB$', 'I(a*b) and I(c*d_1), I(x), I(2x + 1), I(AB)'],
+    ['$5 for $n$ days is \\(\\$5n\\)', '$5 for I(n) days is I(\\$5n)'],
+    ['So:\n$$\na\n=\n- b\n$$\nDone', 'So:D(a\n=\n- b)Done'],
+    ['- So:\n  \\[\n  a \\\\[2pt]\n  + b\n  \\]', 'So:D(a \\\\[2pt]\n+ b)'],
+    ['$$x^2$$ and \\[ a + b \\]', 'D(x^2) and D(a + b)'],
+    ['| a | b |\n|-|-|\n| $|x|$ | \\(y\\) |', 'abI(|x|)I(y)'],
+  ])('%j is typeset', async (text, shown) => {
+    for (const size of [1, Infinity]) {
+      const container = stream(text, size, { loadTypeset });
+      await expect.poll(() => container.textContent).toBe(shown);
+    }
+  });
+
+  test.each([
+    ['$5 or $10, $5-$10, $5/$6, US$5 and CA$7, 5$ or 6$'],
+    ['$5, or 4$ each'],
+    ['$20 (R$) or $5或6$'],
+    ['Bistro ($$), Cafe ($$), from $$ to $$$'],
+    ['$HOME/$USER and ${a} + ${b}'],
+    ['- $$\n- $$$\n- $$', '$$$$$$$'],
+    ['`$x$` and `\\(y\\)`', '$x$ and \\(y\\)'],
+    ['```\n$$\nx\n$$\n```', '$$\nx\n$$'],
+    ['https://a.example/?$a=1&b$'],
+    ['\\[1\\], \\[not sure\\], \\$x\\$', '[1], [not sure], $x$'],
+  ])('%j is not', (text, shown = text) => {
+    const load = vi.fn(loadTypeset);
+    expect(draw(text, { loadTypeset: load }).textContent).toBe(shown);
+    expect(load).not.toHaveBeenCalled();
+    expect(stream(text, 1).textContent).toBe(shown);
+  });
+
+  test('a formula keeps its backslashes if the library does not load', async () => {
+    const container = draw('\\( a \\times b \\)', {
+      loadTypeset: () => Promise.reject(new Error('Offline')),
+    });
+    await new Promise((resolve) => setTimeout(resolve));
+    expect(container.textContent).toBe('\\( a \\times b \\)');
+  });
+
+  test('half a formula never shows', () => {
+    const text = 'So \\(\\frac{a}{b}\\) and\n\\[\n\\sqrt{2}\n\\]\nEnd';
+    const { container, view } = mount();
+    for (let end = 1; end <= text.length; end++) {
+      view.update(text.slice(0, end), true);
+      const outside = container.cloneNode(true);
+      for (const formula of outside.querySelectorAll('.math')) formula.remove();
+      expect(outside.textContent, text.slice(0, end)).not.toMatch(/[\\{([]/);
+    }
+  });
+});
+
 describe('text stays text', () => {
   test.each([
     '<script>alert(1)</script>',
@@ -135,6 +237,7 @@ describe('text stays text', () => {
     'C:\\Users\\me\\.ssh, C:\\temp\\*.log or \\\\server\\share\\_old',
     '>= 5 items at <HH:MM>',
     '[Status]: Shipped',
+    'Match [^abc] or [^0-9]',
   ])('%s', (text) => {
     const paragraph = draw(text).firstChild;
     expect([paragraph.textContent, paragraph.childElementCount]).toEqual([text, 0]);
@@ -230,6 +333,31 @@ describe('while streaming', () => {
       expect(container.querySelector('em, del')).toBeNull();
     }
     expect(container.textContent).toBe('$750 or ~$5 to ~$10, 2 * 3, 4*5, a_b');
+  });
+
+  test.each([
+    [
+      'swaps text nodes',
+      (node) => node.replaceWith(Object.assign(document.createElement('font'), { textContent: 'Wort' })),
+    ],
+    ['changes text in place', (node) => (node.data = 'Ein anderes Wort')],
+  ])('a translator that %s does not stop the reply', (_, translate) => {
+    const text = 'One **two** three four\n\n- five six\n- seven\n\n```\neight nine\n```\n\nTen eleven';
+    for (let cut = 1; cut < text.length; cut++) {
+      const { container, view } = mount();
+      view.update(text.slice(0, cut), true);
+      const shown = container.textContent.length;
+      const walker = document.createTreeWalker(container, NodeFilter.SHOW_TEXT);
+      const last = walker.lastChild();
+      const kept = last?.data.length ?? 0;
+      if (last) translate(last);
+      view.update(text, false);
+      const whole = draw(text).textContent;
+      // The translated piece may stay, if its source has not changed.
+      expect(container.textContent.replace(/(Ein anderes )?Wort/, whole.slice(shown - kept, shown))).toBe(
+        whole,
+      );
+    }
   });
 
   test('marks that never close show once the stream ends', () => {

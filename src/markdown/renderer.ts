@@ -7,10 +7,12 @@ import { appendInGroup, dropEmptyGroups } from './groups.js';
 import { hasImageButton } from './image.js';
 import { closeOpenMarks, withoutAmbiguousLine } from './incomplete.js';
 import { inlineNodes, type InlineContext } from './inline.js';
+import { labelsIn } from './labels.js';
 import { MAX_ELEMENTS, MAX_OPEN, MAX_SEGMENT, MAX_SPACES } from './limits.js';
 import { maskLiterals } from './literals.js';
+import { hasMaskedFormula, maskFormulas, withoutOpenFormula } from './math.js';
 import { countElements, plainBlock } from './plain-text.js';
-import { patch, type VNode } from './tree.js';
+import { patch, patchChildren, type VNode } from './tree.js';
 
 /** The fewest characters between two checkpoints. */
 const MIN_STEP = 512;
@@ -30,15 +32,16 @@ export class Renderer {
   private finishedElements = 0;
   /** Whether the text after that checkpoint is drawn as it is, not as Markdown. */
   private isPlain: boolean;
-  /** Blocks that a later link definition, the table of entities or an image's button may change, by their element. */
+  /** Blocks that a later link definition, a lazy module or an image's button may change, by their element. */
   private readonly revisable = new Map<VNode['node'], VNode>();
   private readonly context: InlineContext;
-  private entities?: Promise<void>;
+  /** The lazy modules that have been asked for. */
+  private readonly requested = new Set<() => Promise<unknown>>();
 
   constructor(
     private readonly container: HTMLElement,
     options: MarkdownOptions,
-    private readonly onEntitiesLoaded: () => void,
+    private readonly onModuleLoaded: () => void,
   ) {
     this.context = {
       ...options,
@@ -86,6 +89,7 @@ export class Renderer {
     if (!this.context.streaming) return;
     this.define(this.draw(this.read(text), false), {});
     this.context.streaming = false;
+    this.context.labels = labelsIn(text);
     highlightAll(this.open);
   }
 
@@ -112,8 +116,8 @@ export class Renderer {
 
   private redraw(block: VNode): void {
     const before = block.children;
-    block.children = inlineNodes(block.lexedText!, block.checked, this.context);
-    patch(block.node as Element, before, block.children);
+    block.children = inlineNodes(block, this.context);
+    patchChildren(block.node as Element, before, block.children);
   }
 
   /** The open source, continued up to `end` of the text. */
@@ -130,7 +134,9 @@ export class Renderer {
   }
 
   private draw(source: string, unfinished: boolean): Links {
-    const { blocks, links } = this.isPlain ? { blocks: [plainBlock(source)], links: {} } : lexBlocks(source);
+    const { blocks, links } = this.isPlain
+      ? { blocks: [plainBlock(source)], links: {} }
+      : lexBlocks(source, this.context.direction);
     const growing = unfinished && !source.endsWith('\n\n') ? lastLeaf(blocks) : undefined;
     if (growing) growing.isGrowing = true;
     patch(this.container, this.open, blocks, {
@@ -155,15 +161,23 @@ export class Renderer {
       if (this.revisable.has(block.node)) this.revisable.set(block.node, block);
       return;
     }
-    block.children = inlineNodes(text, block.checked, this.context);
+    block.children = inlineNodes(block, this.context);
     const awaitsEntities = needsEntities(text);
-    // If the table fails to load, an entity shows as written, and the next one asks for it again.
-    if (awaitsEntities && !this.entities) {
-      this.entities = loadEntities().then(this.onEntitiesLoaded, () => (this.entities = undefined));
-    }
-    if (awaitsEntities || MAY_BE_REFERENCE.test(text) || hasImageButton(block.children))
+    const awaitsTypeset = !this.context.typeset && !!this.context.loadTypeset && hasMaskedFormula(text);
+    if (awaitsEntities) this.request(loadEntities);
+    if (awaitsTypeset) this.request(this.loadTypeset);
+    if (awaitsEntities || awaitsTypeset || MAY_BE_REFERENCE.test(text) || hasImageButton(block.children))
       this.revisable.set(block.node, block);
     else this.revisable.delete(block.node);
+  }
+
+  private readonly loadTypeset = async () => (this.context.typeset = await this.context.loadTypeset!());
+
+  /** If a module fails to load, what needs it shows as written, and the next block that does asks again. */
+  private request(load: () => Promise<unknown>): void {
+    if (this.requested.has(load)) return;
+    this.requested.add(load);
+    load().then(this.onModuleLoaded, () => this.requested.delete(load));
   }
 }
 
@@ -177,8 +191,9 @@ function nextCheckpoint(text: string, earliest: number): number | undefined {
 }
 
 function textToLex({ text, isGrowing }: VNode): string {
-  const masked = maskLiterals(text!);
-  return isGrowing ? closeOpenMarks(masked) : masked;
+  // A footnote's own mark needs no colon.
+  const masked = maskLiterals(maskFormulas(text!)).replace(/^(\[\^[\w-]+\]):/gm, '$1');
+  return isGrowing ? closeOpenMarks(withoutOpenFormula(masked)) : masked;
 }
 
 /** The block whose inline Markdown the text ends in. The empty cells that pad a table's row do not count. */

@@ -36,6 +36,7 @@ function outline(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
   const inner = [...node.childNodes].map(outline).join('');
   if (node.matches('pre')) return `<pre>${JSON.stringify(node.textContent.trimEnd())}</>`;
+  if (node.matches('.definition')) return '';
   if (node.matches('.continues')) {
     nextBlock(node).prepend(...node.childNodes, inner.endsWith('\n') ? document.createElement('br') : '');
     return '';
@@ -112,6 +113,15 @@ describe('past the limits, Markdown shows as text', () => {
     'a',
     ' ',
     '\\',
+    '$',
+    '$a ',
+    '$a',
+    '\\(',
+    '\\[ ',
+    '$$\n',
+    '[^a',
+    'http://',
+    '-1 س',
   ];
   test.each([...PATHOLOGICAL, '|', '> a\nb\n', '>>>>>>>> - a\nb\n', '\n', 'a@', 'www.a'])(
     'thousands of %j',

@@ -1,5 +1,6 @@
 import type { Tokens } from 'marked';
 import { MAX_PADDING } from './limits.js';
+import { maskFormulas } from './math.js';
 import { element, type VNode } from './tree.js';
 
 const CELL = /((?:\\.|`[^`]*`|[^|])*)\|?/g;
@@ -18,16 +19,24 @@ function textsOf(cells: Tokens.TableCell[], source: string): string[] {
     const filled = Math.max(written, cells.findLastIndex(({ text }) => text) + 1);
     return cells.slice(0, filled + MAX_PADDING).map(({ text }) => text);
   }
-  // marked drops the cells past the header's count. Here a `|` in code ends no cell, and the rest join the last.
-  const texts = Array.from(row.matchAll(CELL), (match) => match[1]!.trim().replaceAll('\\|', '|'));
+  // marked drops the cells past the header's count. Here a `|` in code or maths ends no cell, and the rest join the last.
+  const texts = Array.from(maskFormulas(row).matchAll(CELL), (match) =>
+    match[1]!.trim().replaceAll('\\|', '|'),
+  );
   const surplus = texts.splice(cells.length - 1).filter(Boolean);
   return [...texts, surplus.join(' | ')];
+}
+
+/** The class that gives a cell its least width. Without one it stays on one line. */
+function widthOf(text: string): string | undefined {
+  const { length } = text.replace(/\]\([^)]*\)?|[*`[]/g, '').replace(/[\u2e80-\ud7ff]/g, '  ');
+  return length > 40 ? 'sentence' : length > 14 ? 'phrase' : undefined;
 }
 
 export function table({ header, rows, align, raw }: Tokens.Table, line: number): VNode {
   const sources = raw.split('\n');
   const toCell = (tag: string, text: string, column: number) => ({
-    ...element(tag, { scope: tag === 'th' ? 'col' : undefined, align: align[column] }),
+    ...element(tag, { scope: tag === 'th' ? 'col' : undefined, align: align[column], class: widthOf(text) }),
     // A cell has no other way to break a line.
     text: text.replace(/(`[^`]*`)|<br ?\/?>/gi, (_, code = '\n') => code as string),
   });

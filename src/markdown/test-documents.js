@@ -60,6 +60,7 @@ export const documents = joined(blocks, '\n\n', 4);
 const PIECES = [
   '\n;\n;\n;\n\n;\r\n; ;  ;    ;\t;word;a few more words;注意：;😀;- ;-;1. ;2) ;> ;>;# ;===;---;```;~~~;`;*;**;_;~;~~',
   '[;];(;);![;[x] ;[a];[a]: /b;";|;| a | b |\n|-|-|\n;\\;<;<div>;<a b=";http://a.example;a@b.example',
+  '$;$$;\\(;\\);\\[;\\];[^1];[^a]: ;سلام;-5',
 ].flatMap((pieces) => pieces.split(';'));
 
 /** Marks in any order. */

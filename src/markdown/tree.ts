@@ -18,8 +18,12 @@ export interface VNode {
   firstLine?: string;
   /** The block is a segment that starts in the middle of a line. */
   midLine?: boolean;
-  /** `attributes` depend on source that is no longer lexed, so later updates leave them as they are. */
-  keepsAttributes?: boolean;
+  /** The attributes that depend on source which is no longer lexed, so that later updates leave them as they are. */
+  keptAttributes?: VNode['attributes'];
+  /** The block is the definition of a link with this label. */
+  label?: string;
+  /** An element that is made elsewhere. It is made again only when `key` changes. */
+  foreign?: { key: string; create(): Element };
   node?: Element | Text;
 }
 
@@ -49,8 +53,9 @@ export interface PatchHooks {
 export function patch(parent: Element, before: VNode[], after: VNode[], hooks: PatchHooks = {}): void {
   after.forEach((vnode, index) => {
     const replaced = before[index];
-    const old = replaced?.tag === vnode.tag ? replaced : undefined;
-    const node = (vnode.node = old?.node ?? (vnode.tag ? document.createElement(vnode.tag) : new Text()));
+    const old =
+      replaced?.tag === vnode.tag && replaced.foreign?.key === vnode.foreign?.key ? replaced : undefined;
+    const node = (vnode.node = old?.node ?? createNode(vnode));
     if (vnode.tag) patchElement(node as Element, old, vnode, hooks);
     else patchText(node as Text, old?.text ?? '', vnode.text!);
     if (old) return;
@@ -62,8 +67,18 @@ export function patch(parent: Element, before: VNode[], after: VNode[], hooks: P
   for (const extra of before.slice(after.length)) extra.node!.remove();
 }
 
+const createNode = ({ tag, foreign }: VNode) =>
+  foreign?.create() ?? (tag ? document.createElement(tag) : new Text());
+
+/** Like `patch`, but starts afresh if a page translator or the like has put its own nodes in place of ours. */
+export function patchChildren(parent: Element, before: VNode[], after: VNode[], hooks?: PatchHooks): void {
+  const isIntact = before.every(({ node }) => node!.parentNode === parent);
+  if (!isIntact) parent.replaceChildren();
+  patch(parent, isIntact ? before : [], after, hooks);
+}
+
 function patchElement(node: Element, old: VNode | undefined, vnode: VNode, hooks: PatchHooks): void {
-  if (old?.keepsAttributes) Object.assign(vnode, { keepsAttributes: true, attributes: old.attributes });
+  if (old?.keptAttributes) Object.assign(vnode.attributes, (vnode.keptAttributes = old.keptAttributes));
   for (const name in { ...old?.attributes, ...vnode.attributes }) {
     const value = vnode.attributes[name];
     if (value === old?.attributes[name]) continue;
@@ -71,13 +86,15 @@ function patchElement(node: Element, old: VNode | undefined, vnode: VNode, hooks
     else node.setAttribute(name, value);
   }
   if (vnode.text !== undefined) hooks.fill?.(vnode, old);
-  if (vnode.children !== old?.children) patch(node, old?.children ?? [], vnode.children, hooks);
+  if (vnode.children !== old?.children) patchChildren(node, old?.children ?? [], vnode.children, hooks);
 }
 
 /** Assigning `data` would collapse a selection in the text that stays. */
 function patchText(node: Text, before: string, after: string): void {
   if (before === after) return;
-  let same = after.startsWith(before) ? before.length : 0;
-  while (before[same] === after[same]) same++;
-  node.replaceData(Math.min(same, node.length), node.length, after.slice(same));
+  // A translator may have changed the text in place.
+  const { data } = node;
+  let same = after.startsWith(data) ? data.length : 0;
+  while (same < data.length && data[same] === after[same]) same++;
+  node.replaceData(same, data.length, after.slice(same));
 }

@@ -1,5 +1,7 @@
 import { html, nothing } from 'lit';
 import { LIMITS } from '../agent/limits.js';
+import { hasRtl } from '../markdown/direction.js';
+import { dirOf } from './bidi.js';
 import type { Draft } from '../chat/state.js';
 import { withModule, type Composer, type Ui } from './context.js';
 import { element, iconButton } from './controls.js';
@@ -32,6 +34,8 @@ export function createComposer(ui: Ui, sent: () => void) {
   function show(text: string) {
     if (input.value !== text) input.value = text;
     // The field grows with an unseen copy of the text, which works without measuring in every browser.
+    const dir = hasRtl(text) ? dirOf(text, ui.state.dir) : 'auto';
+    if (input.dir !== dir) input.dir = dir;
     field.dataset.text = `${text.slice(0, 1500)} `;
   }
 
@@ -57,10 +61,11 @@ export function createComposer(ui: Ui, sent: () => void) {
     if (reading) return void reading.then(() => draft.warning || submit());
     const text = input.value.trim();
     if (!ready) return;
-    if (text.length > LIMITS.message) return ui.warn(fill(ui.t.tooLong, { limit: LIMITS.message }));
+    if (text.length > LIMITS.message)
+      return ui.warn(fill(ui.t.tooLong, { limit: LIMITS.message }, ui.state.lang));
     // Taking a queued message back adds its files to the draft's.
     if (draft.attachments.length > LIMITS.attachments)
-      return ui.warn(fill(ui.t.tooManyFiles, { limit: LIMITS.attachments }));
+      return ui.warn(fill(ui.t.tooManyFiles, { limit: LIMITS.attachments }, ui.state.lang));
     ui.voice?.stop();
     const files = draft.attachments.splice(0);
     if (draft.editing) draft.editing.end({ text, files });

@@ -6,3 +6,4 @@ export const loadThreads = () => import('./extras/threads.js');
 export const loadBlocked = () => import('./extras/blocked.js');
 export const loadCode = () => import('./extras/code.js');
 export const loadNotice = () => import('./extras/notice.js');
+export const loadMath = () => import('./extras/math.js');

@@ -44,7 +44,9 @@ export const logStyles = css`
     background: var(--_accent);
     color: var(--_on-accent);
     white-space: pre-wrap;
-    unicode-bidi: plaintext;
+  }
+  .number {
+    white-space: nowrap;
   }
   .queued .bubble {
     border: 1px dashed var(--_muted);

@@ -1,5 +1,6 @@
 import { html, nothing, render } from 'lit';
 import { callsOf, type Message, type ToolCall } from '../agent/conversation.js';
+import { bidiText, dirOf } from './bidi.js';
 import type { Ui } from './context.js';
 import { DOWN, element, focus, icon, iconButton, SPARK, textButton } from './controls.js';
 import { follow } from './follow.js';
@@ -92,10 +93,11 @@ export function createLog(ui: Ui) {
   }
 
   function emptyView() {
-    const { greeting, suggestions } = ui.state;
+    const { suggestions, dir } = ui.state;
+    const greeting = ui.state.greeting || ui.t.greeting;
     return html`<div class="empty" part="empty">
-      <slot name="greeting"><span class="mark">${icon(SPARK)}</span><p part="greeting" dir="auto">${greeting || ui.t.greeting}</p></slot>
-      ${suggestions.map((text) => html`<button part="suggestion" dir="auto" @click=${() => ui.dispatch({ type: 'send', text, attachments: [] })}>${text}</button>`)}
+      <slot name="greeting"><span class="mark">${icon(SPARK)}</span><p part="greeting" dir=${dirOf(greeting, dir)}>${bidiText(greeting, dir)}</p></slot>
+      ${suggestions.map((text) => html`<button part="suggestion" dir=${dirOf(text, dir)} @click=${() => ui.dispatch({ type: 'send', text, attachments: [] })}>${bidiText(text, dir)}</button>`)}
     </div>`;
   }
 
@@ -112,7 +114,8 @@ export function createLog(ui: Ui) {
     const waiting =
       status === 'streaming' &&
       !(last?.role === 'assistant' && last.unfinished && (last.content || last.calls?.length));
-    drawRows(all);
+    if (replaced) drawRows(all);
+    else scroll.keepingPlace(() => drawRows(all));
     if (!all && !replaced && length === messages.length && waiting === wasWaiting) return;
     length = messages.length;
     wasWaiting = waiting;

@@ -3,6 +3,7 @@ import { css } from 'lit';
 // Blocks are spaced from above, so that a new one never restyles the one before it. Long text that is out of
 // sight is skipped, or it would cost on every frame; that needs scroll anchoring to hide the changes of height.
 // The side padding keeps containment from clipping a list's long numbers.
+// A table's shadows show on the side where it has more: covers that scroll with it hide them at each end.
 // On a page without a doctype, a table inherits neither colour nor font.
 export const proseStyles = css`
   .prose,
@@ -42,6 +43,17 @@ export const proseStyles = css`
   .continues + p {
     margin-top: 0;
   }
+  .prose sup {
+    padding: 0 0.12em;
+    color: var(--_link);
+    font-size: 0.75em;
+    font-weight: 620;
+    line-height: 0;
+  }
+  .footnotes {
+    color: var(--_muted);
+    font-size: 0.87em;
+  }
   .prose p:empty {
     display: none;
   }
@@ -72,6 +84,7 @@ export const proseStyles = css`
     border: 1px solid var(--_border);
     border-radius: calc(var(--_radius) * 0.5);
     text-align: start;
+    white-space: normal;
   }
   .prose .load-image:hover {
     border-color: var(--_link);
@@ -112,11 +125,23 @@ export const proseStyles = css`
     border-radius: calc(var(--_radius) * 0.5);
     contain: content;
   }
+  .code {
+    background: var(--_surface);
+  }
+  .code::before {
+    content: attr(data-lang);
+    display: block;
+    height: 2.9em;
+    margin: 0 3em -0.4em 1.1em;
+    overflow: hidden;
+    color: var(--_muted);
+    font-size: 0.8em;
+    line-height: 2.9;
+  }
   .code pre {
     margin: 0;
-    padding: 0.7em 2.6em 0.7em 0.9em;
+    padding: 0.35em 0.9em 0.7em;
     overflow-x: auto;
-    background: var(--_surface);
     font: inherit;
     outline-offset: -2px;
   }
@@ -130,6 +155,12 @@ export const proseStyles = css`
     overflow-x: auto;
     font-size: 0.93em;
     overflow-wrap: normal;
+    --_shade: color-mix(in srgb, currentColor 28%, #0000);
+    background:
+      linear-gradient(to right, var(--_bg) 40%, #0000) left / 50px 100% no-repeat local,
+      linear-gradient(to left, var(--_bg) 40%, #0000) right / 50px 100% no-repeat local,
+      linear-gradient(to right, var(--_shade), #0000) left / 18px 100% no-repeat,
+      linear-gradient(to left, var(--_shade), #0000) right / 18px 100% no-repeat;
   }
   .table table {
     min-width: 100%;
@@ -139,17 +170,30 @@ export const proseStyles = css`
   }
   .table :where(th, td) {
     padding: 0.4em 0.7em;
+    vertical-align: top;
+  }
+  .table td:not([class]) {
+    white-space: nowrap;
+  }
+  .phrase {
+    min-width: 8em;
+  }
+  .sentence {
+    min-width: 13em;
   }
   .table td {
     border-top: 1px solid var(--_border);
   }
-  .table th {
-    background: var(--_surface);
+  .table th:not([class]) {
+    word-break: keep-all;
   }
-  .prose :where(li > p, blockquote > p, td, th) {
+  .table th {
+    background: color-mix(in srgb, currentColor 5%, #0000);
+  }
+  .prose :where(p, td, th):not([dir]) {
     unicode-bidi: plaintext;
   }
-  .prose :where(li > p, td, th):not([align]) {
+  .prose :where(p:not([dir]), li > p, blockquote > p, td, th):not([align]) {
     text-align: -webkit-match-parent;
     text-align: match-parent;
   }

@@ -1,14 +1,16 @@
 import { html, nothing, render } from 'lit';
 import type { AssistantMessage, Feedback, Message, ToolCall, UserMessage } from '../agent/conversation.js';
 import type { MarkdownView } from '../markdown/contract.js';
+import { directionOf } from '../markdown/direction.js';
 import { createMarkdown } from '../markdown/index.js';
 import { spokenText } from './announcer.js';
+import { bidiText, dirOf } from './bidi.js';
 import { inBackground, withModule, type Ui } from './context.js';
 import { DOWN, element, icon, iconButton } from './controls.js';
 import { copyButton } from './copy.js';
 import { edit } from './edit.js';
 import { launcherLabel } from './launcher.js';
-import { loadAttachments, loadCalls, loadCode, loadVoice } from './loaders.js';
+import { loadAttachments, loadCalls, loadCode, loadMath, loadVoice } from './loaders.js';
 import { partsView } from './parts/index.js';
 import { imageNeedsConsent } from './trusted-images.js';
 
@@ -17,11 +19,14 @@ const AGAIN = 'M20 12a8 8 0 1 1-3-6.2L20 9m0-5v5h-5';
 const THUMB = 'M8 11v9H4v-9h4l4-7q3 0 2 6h4q2 0 2 2l-2 7q0 1-2 1H8';
 const SPEAKER = 'M3 9v6h4l5 4V5L7 9zm13 0q2 3 0 6m3-9q4 6 0 12';
 
+/** A reply takes its direction from this many characters. */
+const DIRECTION_SAMPLE = 600;
+
 export type Row = ReturnType<typeof createRow>;
 
 export const userBubble = (ui: Ui, { content, attachments }: UserMessage, part = 'message user') =>
   html`${attachments?.length ? ui.need(loadAttachments)?.attachmentsView(ui, attachments) : nothing}
-    <div class="bubble" part=${part} dir="auto" ?hidden=${!content}>${content}</div>`;
+    <div class="bubble" part=${part} dir=${dirOf(content, ui.state.dir)} ?hidden=${!content}>${bidiText(content, ui.state.dir)}</div>`;
 
 /** One message with its run of calls. While it streams, a change of text alone touches only the Markdown. */
 export function createRow(ui: Ui) {
@@ -35,7 +40,6 @@ export function createRow(ui: Ui) {
   let isLast = false;
 
   prose.part.add('message', 'assistant');
-  prose.dir = 'auto';
   const copy = copyButton(ui, () => message!.content, paint);
 
   const onCodeBlock = (wrapper: HTMLElement) =>
@@ -45,6 +49,8 @@ export function createRow(ui: Ui) {
     isNeeded: (url: string) => imageNeedsConsent(ui, message!.id, url),
     label: () => ui.t.loadImage,
   };
+
+  const loadTypeset = async () => (await loadMath()).typesetIn(ui.root);
 
   const readAloud = () => withModule(ui, loadVoice, (voice) => voice.toggleReading(ui, prose));
 
@@ -66,7 +72,9 @@ export function createRow(ui: Ui) {
   }
 
   function toggleReasoning() {
-    const box = Object.assign(element('thoughts'), { dir: 'auto' });
+    const box = Object.assign(element('thoughts'), {
+      dir: dirOf((message as AssistantMessage).reasoning ?? '', ui.state.dir),
+    });
     const options = { baseUrl: ui.state.pageUrl, imageOrigins: [], plain: true };
     thoughts = thoughts ? undefined : { element: box, view: createMarkdown(box, options) };
     paint();
@@ -123,10 +131,22 @@ export function createRow(ui: Ui) {
     ) {
       const streaming = next.unfinished === 'streaming';
       if (next.content) {
-        const { pageUrl, imageOrigins } = ui.state;
+        const { pageUrl, imageOrigins, dir: direction } = ui.state;
         // A relative link means the page that the reply was written on.
         const baseUrl = next.page ? new URL(pageUrl).origin + next.page.path : pageUrl;
-        markdown ??= createMarkdown(prose, { baseUrl, imageOrigins, imageConsent, onCodeBlock });
+        markdown ??= createMarkdown(prose, {
+          baseUrl,
+          imageOrigins,
+          imageConsent,
+          onCodeBlock,
+          direction,
+          loadTypeset,
+        });
+        if (!streaming || (previous?.content.length ?? 0) < DIRECTION_SAMPLE) {
+          const dir = directionOf(next.content.slice(0, DIRECTION_SAMPLE), direction) ?? direction;
+          // Setting it restyles the whole reply, even to the value that it has.
+          if (prose.dir !== dir) prose.dir = dir;
+        }
         markdown.update(next.content, streaming);
       }
       const isOnlyText = next.reasoning === previous?.reasoning && next.parts === previous?.parts;

@@ -32,7 +32,9 @@ export function turnView({ t, dispatch, state }: Ui, waiting: boolean) {
   if (retry)
     return callout(
       'waiting',
-      retry.at ? fill(t.retrying, { seconds: Math.max(1, Math.ceil((retry.at - Date.now()) / 1000)) }) : '',
+      retry.at
+        ? fill(t.retrying, { seconds: Math.max(1, Math.ceil((retry.at - Date.now()) / 1000)) }, state.lang)
+        : '',
     );
   return waiting
     ? html`<div class="dots" part="typing" role="img" aria-label=${t.working}><i></i><i></i><i></i></div>`

@@ -35,7 +35,11 @@ export async function ask(
   } catch (thrown) {
     error = thrown;
   }
-  const kept = events.slice(events.findLastIndex(({ type }) => type === 'retry') + 1);
+  const attempt = events.slice(events.findLastIndex(({ type }) => type === 'retry') + 1);
+  const answerStart = attempt.findIndex(({ type }) => type === 'text-was-reasoning');
+  const kept = attempt.map((event, at) =>
+    at < answerStart && event.type === 'text' ? { ...event, type: 'reasoning' } : event,
+  );
   const all = (type: string, from = kept) =>
     from.filter((event) => event.type === type).map((event) => event.text ?? event[type] ?? event.name);
   const [text, calls, [opaque]] = [all('text').join(''), all('call'), all('opaque')];

@@ -92,6 +92,27 @@ test('an approval names the origin and the reason, and spells out invisible char
   expect(await part('approve-always').count()).toBe(0);
 });
 
+test('invisible characters of ordinary writing are not marked, and those that hide data are', async () => {
+  const ordinary = [
+    'می\u200Cروم Nike\u200Cها',
+    'क्\u200Dष',
+    'ไป\u200Bมา',
+    '❤️ 1️⃣ 👩🏽‍💻 🏳️‍🌈',
+    '🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}',
+    'a\r\nb',
+  ];
+  const hiding = ['pay\u200Cpal', '❤\uFE0F\uFE01', 'a\uFE0F', '🏴\u{E0061}', '12\u200F34'];
+  const { page, part } = await open(withCalls('awaiting-approval', asking({ ordinary, hiding })));
+  await part('approve').waitFor();
+  expect(await page.locator('mark').allTextContents()).toEqual([
+    'U+200C',
+    'U+FE01',
+    'U+FE0F',
+    'U+E0061',
+    'U+200F',
+  ]);
+});
+
 test('a double click approves once', async () => {
   const waiting = asking({});
   const { part, sent } = await open(withCalls('awaiting-approval', waiting));

@@ -100,3 +100,12 @@ test('the texts follow the language, load only when it is used, and yield to `st
     .evaluate((chat) => Object.assign(chat, { lang: 'sv', strings: { send: 'Skicka' } }));
   await expect.poll(async () => [await label('send'), await label('close')]).toEqual(['Skicka', 'Close']);
 });
+
+test('text before a lone closing think tag is folded away as reasoning', async () => {
+  const { part, write, end } = await streaming('Let me see.');
+  await write('\n</think>\n\nIt is open.', 'It is open.');
+  await end();
+  expect(await part('assistant').innerText()).toBe('It is open.');
+  await part('reasoning').click();
+  await part('log').getByText('Let me see.').waitFor();
+});

@@ -175,6 +175,52 @@ export const STATES = {
       ],
     },
   },
+  'wide table': {
+    shows: 'table',
+    state: {
+      messages: [
+        reply(
+          '| Shoe | Fit | Grip | Comfort | Verdict |\n|-|-|-|-|-|\n' +
+            `| Ridge Runner ${'| It runs a little narrow, so take half a size up. '.repeat(4)}|\n`.repeat(3),
+        ),
+      ],
+    },
+  },
+  maths: {
+    shows: 'mfrac',
+    state: {
+      messages: [
+        reply(String.raw`Each of you pays \( \frac{90}{4} \times 1.2 = 27 \), so $27 and not $30.[^1]
+$$
+\begin{aligned} t &= \sqrt{a^2 + b^2} + \overline{x} \\ s &= \boxed{\sum_{i=1}^{n} \left(\frac{x_i}{2}\right)} \end{aligned}
+$$
+
+[^1]: With a tip of 20%.`),
+      ],
+    },
+  },
+  'persian numbers': {
+    shows: '[part=approve]:text("اجازه")',
+    state: {
+      ...busy('awaiting-approval'),
+      lang: 'fa',
+      dir: 'rtl',
+      messages: [
+        user('Nike دارید؟ +98 21 8877 6655'),
+        reply(
+          '- Nike تا دمای -5 درجه\n- تلفن: +98 21 8877 6655\n\n| Nike | دما |\n|-|-|\n| Nike کوه | -5 |',
+          {
+            calls: [
+              asking('add', {
+                tool: { title: 'افزودن به سبد' },
+                input: { name: 'کفش\u200Cهای کوه\u200Cنوردی ❤️', phone: '+98 21 8877 6655', change: -5 },
+              }),
+            ],
+          },
+        ),
+      ],
+    },
+  },
   threads: {
     click: ['[part=threads]', '[part=delete-thread]'],
     shows: '[part=confirm-delete]',

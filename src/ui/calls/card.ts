@@ -49,6 +49,8 @@ export function createCard(ui: Ui) {
     paint();
   };
 
+  const locale = ({ yes, no }: typeof enCalls) => ({ yes, no, lang: ui.state.lang, dir: ui.state.dir });
+
   const rawText = () =>
     `${call.tool?.name ?? call.name}(${call.arguments})${isSettled(call) && call.result ? `\n\n${call.result}` : ''}`;
   const copy = copyButton(ui, rawText, paint);
@@ -57,8 +59,8 @@ export function createCard(ui: Ui) {
     const { input } = call;
     const result = isSettled(call) && call.result;
     return html`<div class="details">
-      ${input && Object.keys(input).length ? argumentsView(input, t) : nothing}
-      ${result ? html`<p class="note">${t.result}</p>${resultView(result, t)}` : nothing}
+      ${input && Object.keys(input).length ? argumentsView(input, locale(t)) : nothing}
+      ${result ? html`<p class="note">${t.result}</p>${resultView(result, locale(t))}` : nothing}
       <button class="fold" part="raw" aria-expanded=${raw} @click=${toggle(() => (raw = !raw))}>${t.raw}${icon(DOWN)}</button>
       ${raw ? rawView(rawText(), t.rawCut, copy()) : nothing}
     </div>`;
@@ -71,9 +73,9 @@ export function createCard(ui: Ui) {
     const path = ICONS[state];
     const status = t[`call.${statusOf(call)}`];
     const approve = (always: boolean) => singleClick(() => dispatch({ type: 'approve', callId: id, always }));
-    const inputView = () => (input && Object.keys(input).length ? argumentsView(input, t) : nothing);
+    const inputView = () => (input && Object.keys(input).length ? argumentsView(input, locale(t)) : nothing);
     const label = html`${path ? icon(path) : html`<i class="spinner"></i>`}
-      <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin })}</small>` : nothing}</span>`;
+      <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin }, ui.state.lang)}</small>` : nothing}</span>`;
     const hint =
       state === 'outcome-unknown'
         ? t.mayHaveHappened
@@ -81,6 +83,7 @@ export function createCard(ui: Ui) {
 
     card.dataset.state = state;
     card.ariaLabel = `${titleOf(call.tool ?? call)}: ${status}`;
+    // The status is set as a property, which still works after a page translator has replaced its text node.
     render(
       call.state === 'awaiting-approval'
         ? html`<div class="head">${label}</div>
@@ -95,7 +98,7 @@ export function createCard(ui: Ui) {
               </div>
             </div>`
         : html`<div class="top">
-              <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state">${status}</span>${icon(DOWN)}</button>
+              <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state" .textContent=${status}></span>${icon(DOWN)}</button>
               ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
             </div>
             ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : isInBatch ? html`<div class="details">${inputView()}</div>` : nothing}

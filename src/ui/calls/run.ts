@@ -48,7 +48,7 @@ export function runView(ui: Ui, row: HTMLElement, calls: ToolCall[], repaint: ()
       repaint();
     };
     return html`<button class="head" part="tool-run" aria-expanded=${open} @click=${toggle}>
-      ${icon(BOLT)}<span>${fill({ ...enCalls, ...ui.t }.steps, { count: fold.length })}</span>
+      ${icon(BOLT)}<span>${fill({ ...enCalls, ...ui.t }.steps, { count: fold.length }, ui.state.lang)}</span>
       <span class="names">${[...new Set(fold.map((card) => card.title()))].join(' · ')}</span>${icon(DOWN)}
     </button>`;
   }
@@ -56,7 +56,7 @@ export function runView(ui: Ui, row: HTMLElement, calls: ToolCall[], repaint: ()
   /** After the last call of the batch, so that the visitor has passed them all. */
   function approveAllView({ id }: ToolCall) {
     if (!asking || id !== batch.at(-1)) return nothing;
-    const label = fill({ ...enCalls, ...ui.t }.approveAll, { count: batch.length + 1 });
+    const label = fill({ ...enCalls, ...ui.t }.approveAll, { count: batch.length + 1 }, ui.state.lang);
     return textButton(
       'approve-all',
       label,

@@ -1,6 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
+import type { Direction } from '../../markdown/direction.js';
 import { parseJson, type Json, type JsonObject } from '../../shared/values.js';
+import { bidiText, dirOf } from '../bidi.js';
+import { formatNumber } from '../texts/index.js';
+import { reveal, splitAtDeceptive } from './invisible.js';
 
 /** Arguments with more values and invisible characters than this show as JSON text, which needs one element. */
 const MAX_ARGUMENT_PIECES = 5000;
@@ -11,7 +15,10 @@ const MAX_SUMMARY_TEXT = 240;
 /** The most characters of raw data that are drawn. */
 const MAX_RAW = 100_000;
 
-interface Words {
+/** The words for true and false, and the page's language and direction. */
+interface Locale {
+  lang: string;
+  dir: Direction;
   yes: string;
   no: string;
 }
@@ -27,20 +34,6 @@ export function humanize(name: string): string {
     .trim();
   return words ? words[0]!.toUpperCase() + words.slice(1) : name;
 }
-
-/** Characters that draw nothing, or reorder their neighbours. Tabs and line feeds show as themselves. */
-const UNSEEN = /((?![\t\n])[\p{C}\p{DI}\p{Zl}\p{Zp}\u2800])/u;
-const ALL_UNSEEN = new RegExp(UNSEEN, 'gu');
-
-/** Text with each invisible character replaced by its code point. */
-export const reveal = (text: string, unseen = UNSEEN): unknown[] =>
-  text
-    .split(unseen)
-    .map((piece, index) =>
-      index % 2
-        ? html`<mark dir="ltr">U+${piece.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}</mark>`
-        : piece,
-    );
 
 /** The value of JSON text, or the text itself if it is not JSON. */
 export function jsonOrText(text: string): Json {
@@ -71,7 +64,7 @@ function startOfJson(value: Json): string {
   return cut(JSON.stringify(value, (_, item: Json) => (left-- < 0 ? undefined : item)));
 }
 
-function leafText(value: Json, t: Words, whole: boolean): string {
+function leafText(value: Json, t: Locale, whole: boolean): string {
   if (typeof value === 'boolean') return value ? t.yes : t.no;
   if (typeof value === 'string' && value) return whole ? value : cut(value);
   return whole ? JSON.stringify(value) : startOfJson(value);
@@ -81,16 +74,19 @@ function leafText(value: Json, t: Words, whole: boolean): string {
  * JSON as labelled lines. With `whole`, nothing is left out or hidden.
  * Otherwise it is a summary: a few entries, a few levels, and the start of long texts.
  */
-function valueView(value: Json, t: Words, whole: boolean, depth = 0): TemplateResult {
+function valueView(value: Json, t: Locale, whole: boolean, depth = 0): TemplateResult {
   const isList = Array.isArray(value);
   const keys = value && typeof value === 'object' && !isList ? Object.keys(value) : [];
   const size = isList ? value.length : keys.length;
   if (!size || depth > (whole ? 5 : 2)) {
     const text = leafText(value, t, whole);
-    return html`<span class="value" dir="auto">${whole ? reveal(text) : text}</span>`;
+    return html`<span class="value" dir=${dirOf(text, t.dir)}>${bidiText(text, t.dir, whole ? reveal : undefined)}</span>`;
   }
   const shown = whole ? size : Math.min(size, isList ? 4 : 8);
-  const more = shown < size ? html`<p class="note">+${size - shown}</p>` : nothing;
+  const more =
+    shown < size
+      ? html`<p class="note"><bdi dir="ltr">+${formatNumber(size - shown, t.lang)}</bdi></p>`
+      : nothing;
   const child = (item: Json) => valueView(item, t, whole, depth + 1);
   if (isList)
     return html`<ul>${value.slice(0, shown).map((item) => html`<li>${child(item)}</li>`)}</ul>${more}`;
@@ -103,7 +99,7 @@ function valueView(value: Json, t: Words, whole: boolean, depth = 0): TemplateRe
 
 /** The number of values and invisible characters, each of which needs an element. */
 function countPieces(value: Json): number {
-  if (typeof value === 'string') return 1 + (value.match(ALL_UNSEEN)?.length ?? 0);
+  if (typeof value === 'string') return (splitAtDeceptive(value).length + 1) / 2;
   if (!value || typeof value !== 'object') return 1;
   return Object.entries(value).reduce(
     (sum, [key, item]) => sum + countPieces(key) - 1 + countPieces(item),
@@ -114,16 +110,18 @@ function countPieces(value: Json): number {
 const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** A call's arguments in full, since the visitor approves exactly these. */
-export const argumentsView = (input: JsonObject, t: Words): unknown =>
-  guard([input, t.yes, t.no], () => {
+export const argumentsView = (input: JsonObject, t: Locale): unknown =>
+  guard([input, t.yes, t.no, t.lang], () => {
     if (countPieces(input) <= MAX_ARGUMENT_PIECES) return valueView(input, t, true);
-    const json = JSON.stringify(input).replace(ALL_UNSEEN, (unseen) => unseen.replace(/[^]/g, escapeUnit));
+    const json = splitAtDeceptive(JSON.stringify(input))
+      .map((piece, index) => (index % 2 ? piece.replace(/[^]/g, escapeUnit) : piece))
+      .join('');
     return html`<pre dir="ltr" tabindex="0">${json}</pre>`;
   });
 
 /** A summary of a call's result. It is parsed once, however often its card is painted. */
-export const resultView = (result: string, t: Words): unknown =>
-  guard([result, t.yes, t.no], () => valueView(parseForSummary(result), t, false));
+export const resultView = (result: string, t: Locale): unknown =>
+  guard([result, t.yes, t.no, t.lang], () => valueView(parseForSummary(result), t, false));
 
 /** A call's raw text. If it is too long to draw, its start shows above `note` and a button that copies all of it. */
 export const rawView = (text: string, note: string, copyButton: unknown): TemplateResult =>

@@ -52,12 +52,13 @@ export async function attach(ui: Ui, files: File[], attachments: Attachment[]): 
   const refusals: string[] = [];
   for (const file of files) {
     if (attachments.length >= LIMITS.attachments) {
-      refusals.push(fill(t.tooManyFiles, { limit: LIMITS.attachments }));
+      refusals.push(fill(t.tooManyFiles, { limit: LIMITS.attachments }, ui.state.lang));
       break;
     }
     const used = attachments.reduce((sum, other) => sum + (other.type === 'text' ? other.text.length : 0), 0);
     const read = await readFile(file, Math.max(0, LIMITS.attachedText - used));
-    if ('refused' in read) refusals.push(fill(t[read.refused], { name: file.name, limit: read.limit ?? 0 }));
+    if ('refused' in read)
+      refusals.push(fill(t[read.refused], { name: file.name, limit: read.limit ?? 0 }, ui.state.lang));
     else attachments.push(read);
   }
   if (refusals.length) ui.warn(refusals.slice(-LIMITS.attachments).join('\n'));

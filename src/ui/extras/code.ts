@@ -6,12 +6,9 @@ import { copyButton } from '../copy.js';
 const styles = css`
   .corner {
     position: absolute;
-    top: 5px;
-    right: 5px;
+    top: 2px;
+    right: 4px;
     font-size: 0.87em;
-  }
-  .corner .tool {
-    background: var(--_surface);
   }
   .hl-keyword {
     color: light-dark(#a21c8f, #f0a3e2);

@@ -4,6 +4,7 @@ import { downloadJson } from '../../shared/download.js';
 import type { Ui } from '../context.js';
 import { adopt, CLOSE, focus, iconButton, textButton } from '../controls.js';
 import { enExtras } from '../texts/en-extras.js';
+import { localeOf } from '../texts/index.js';
 
 const DOWNLOAD = 'M12 4v11m-5-4 5 5 5-5M5 20h14';
 const BIN = 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13';
@@ -53,20 +54,10 @@ const styles = css`
 /** The thread whose deletion waits for a second click. */
 const confirming = new WeakMap<Ui, string | undefined>();
 
-function dateFormat(lang: string) {
-  const options = { dateStyle: 'medium', timeStyle: 'short' } as const;
-  try {
-    return new Intl.DateTimeFormat(lang, options);
-  } catch {
-    // The page's `lang` is not a valid tag.
-    return new Intl.DateTimeFormat(undefined, options);
-  }
-}
-
 export function threadsView(ui: Ui, back: () => void) {
   const t = { ...enExtras, ...ui.t };
   const { dispatch, state } = ui;
-  const dates = dateFormat(state.lang);
+  const dates = new Intl.DateTimeFormat(localeOf(state.lang), { dateStyle: 'medium', timeStyle: 'short' });
 
   async function download(id: string) {
     try {
