@@ -144,7 +144,7 @@ export const callStyles = css`
     margin-top: 0.1em;
     color: var(--_danger);
   }
-  .details:not(:has(*)) {
+  div.details:not(:has(*)) {
     display: none;
   }
   .choices {
