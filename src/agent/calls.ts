@@ -88,7 +88,10 @@ async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void
   const execute = async (signal: AbortSignal, setDraft: (isDraft: boolean) => void) => {
     const running = tool.navigates
       ? source.depart!(tool, call.input!, !!call.approved)
-      : source.execute(tool, call.input!, signal, setDraft);
+      : source.execute(tool, call.input!, signal, setDraft, {
+          id: call.id,
+          conversationId: run.conversation().id,
+        });
     return withPage(run, toolbox, await running);
   };
   await executeCall(run, current(), tool, execute, (next) => set(run, call, next));

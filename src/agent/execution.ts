@@ -1,5 +1,5 @@
 import type { CallState, Outcome, ToolCall } from './conversation.js';
-import { doubtful, errorOutcome } from './outcomes.js';
+import { doubtful, errorOutcome, invalidArguments } from './outcomes.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
 import type { Execution } from './source.js';
@@ -67,11 +67,17 @@ export function outcomeOf({ name, tool }: Pick<ToolCall, 'name' | 'tool'>, execu
   }
   if (execution.type === 'threw')
     return errorOutcome('execution_failed', `${name} failed: ${execution.message}`);
-  if (execution.type === 'unavailable') return unavailable(name);
+  if (execution.type === 'unavailable') return unavailable(name, execution.cause);
+  if (execution.type === 'invalid') return invalidArguments(execution.issues);
   const cause =
     (execution.type === 'lost' && execution.cause) || `${name} or its frame went away during the call.`;
   return tool?.readOnly ? errorOutcome('tool_unavailable', cause) : doubtful('outcome_unknown', cause);
 }
 
-export const unavailable = (name: string): Outcome =>
-  errorOutcome('tool_unavailable', `${name} is gone from this page or was replaced, and did not run.`);
+export const unavailable = (name: string, cause?: string): Outcome =>
+  errorOutcome(
+    'tool_unavailable',
+    cause
+      ? `${name} did not run. ${cause}`
+      : `${name} is gone from this page or was replaced, and did not run.`,
+  );

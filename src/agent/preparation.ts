@@ -14,8 +14,8 @@ import type { Run } from './run.js';
 import type { Toolbox } from './source.js';
 import { recordOf, type Tool } from './tool.js';
 import { lastCalls } from './transitions.js';
-import { parseArguments } from './validation/parse.js';
-import { validate } from './validation/validate.js';
+import { parseArguments } from '../shared/validation/parse.js';
+import { validate } from '../shared/validation/validate.js';
 
 export type Prepared = CallState & Partial<CallDetails>;
 

@@ -24,8 +24,10 @@ export type Execution =
   | { type: 'threw'; message: string }
   /** The call started and has no result. By default, that is because the tool or its frame went away. */
   | { type: 'lost'; cause?: string }
-  /** The tool went away just before the call, which did not start. */
-  | { type: 'unavailable' };
+  /** The call did not start. By default, that is because the tool went away just before. */
+  | { type: 'unavailable'; cause?: string }
+  /** The call did not start, because a check of the source's own refused its input. */
+  | { type: 'invalid'; issues: Issue[] };
 
 /** A place that tools come from. Naming, validation and consent are the agent's, for every source alike. */
 export interface ToolSource {
@@ -40,6 +42,7 @@ export interface ToolSource {
     input: JsonObject,
     signal: AbortSignal,
     setDraft?: (isDraft: boolean) => void,
+    ids?: { id: string; conversationId: string },
   ): Promise<Execution>;
   /**
    * In place of the check against `inputSchema`. Gives the input to run with, what is wrong with it, and any

@@ -21,11 +21,7 @@ export interface Tool extends ToolRecord {
   viewsPage?: boolean;
 }
 
-export interface Issue {
-  /** A JSON Pointer into the arguments. */
-  path: string;
-  message: string;
-}
+export type { Issue } from '../shared/validation/issues.js';
 
 export function recordOf(tool: Tool): ToolRecord {
   const { key, version, name, title, origin, foreign, readOnly, consequential, untrusted, form } = tool;

@@ -1,6 +1,8 @@
 import type { Run } from '../agent/run.js';
+import { endpointUrl, readHeaders } from '../providers/transport/endpoint.js';
 import { builtinSources, type PageCall } from '../sources/builtin/index.js';
 import type { PageTools } from '../sources/page/page-tools.js';
+import { relaySources } from '../sources/relay/index.js';
 import { siteTools } from '../sources/site/index.js';
 import type { AgentConfig } from './agent-config.js';
 
@@ -12,5 +14,9 @@ export const toolSources = (
 ): Run['sources'] => [
   page,
   siteTools(() => config().siteTools, page),
+  relaySources(
+    () => (config().serverTools ? endpointUrl(config().endpoint) : undefined),
+    () => readHeaders(config().headers),
+  ),
   builtinSources(() => config().builtinTools, page, callPage),
 ];

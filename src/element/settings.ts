@@ -32,6 +32,8 @@ export const SETTINGS = {
   fromOrigins: { parse: asIs<string | readonly string[]>, owner: 'agent' },
   /** The URL of a JSON list of the site's tools and the page that has each. */
   siteTools: { parse: trimmed, owner: 'agent' },
+  /** Also use the tools of the relay at `endpoint`. */
+  serverTools: { parse: flag, default: false, owner: 'agent' },
   /** Any of `read`, `navigate`, `forms` and `ask`; all when empty. Without it, no page content is sent. */
   builtinTools: { parse: someOf(BUILTIN_NAMES), owner: 'both' },
   /** `inline` has no launcher and fills the element's box. */

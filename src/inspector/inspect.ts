@@ -7,7 +7,7 @@ import { errorOutcome, invalidArguments } from '../agent/outcomes.js';
 import type { Settings } from '../agent/settings.js';
 import { classify, ruleFor } from '../agent/tool-policy.js';
 import { grantFor, type Tool } from '../agent/tool.js';
-import { validate } from '../agent/validation/validate.js';
+import { validate } from '../shared/validation/validate.js';
 import { changesBetween } from './changes.js';
 import { findingsFor } from './findings.js';
 import { createInspector } from './inspector.js';

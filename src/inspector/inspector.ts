@@ -2,7 +2,7 @@ import { html, nothing, render } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Outcome } from '../agent/conversation.js';
 import { invalidArguments } from '../agent/outcomes.js';
-import { parseArguments } from '../agent/validation/parse.js';
+import { parseArguments } from '../shared/validation/parse.js';
 import type { Tool } from '../agent/tool.js';
 import { downloadJson } from '../shared/download.js';
 import { shorten } from '../shared/values.js';

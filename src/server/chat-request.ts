@@ -95,6 +95,8 @@ export interface ChatRequest {
   tools: Tool[];
   /** A guess, which stands until the provider gives a count. */
   inputTokens: number;
+  /** The owner's, for this user. */
+  instructions?: string | undefined;
 }
 
 export function parseChatRequest(body: unknown, limits: Limits): ChatRequest {

@@ -14,6 +14,7 @@ Options:
   -p, --port <number>     Default: PORT, or 8787
       --host <address>    Default: RELAY_HOST, or 127.0.0.1. In a container, use 0.0.0.0
       --env <file>        Default: .env, if there is one
+      --mcp <file>        A JSON file of mcpServers, each with the tools that visitors may call
   -h, --help
   -v, --version
 
@@ -43,6 +44,7 @@ async function main(): Promise<void> {
       host: { type: 'string' },
       // Node takes `--env-file` for itself, even after the script's name.
       env: { type: 'string' },
+      mcp: { type: 'string' },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean', short: 'v' },
     },

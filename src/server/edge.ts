@@ -6,8 +6,10 @@ export type {
   ChatHandler,
   ChatHandlerOptions,
   Limits,
+  Relay,
   RequestContext,
   UsageReport,
 } from './options.js';
+export type { McpServer, ServerTool, ToolContext } from './tools/options.js';
 export type { ProviderName } from './upstream/presets.js';
 export { SettingError } from './settings.js';

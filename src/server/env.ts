@@ -39,12 +39,13 @@ const KNOWN = new Set([
 ]);
 
 /** Runs `read`. If it refuses a setting, the error names the environment variable in place of the option. */
-export function namingVariables<T>(read: () => T): T {
+export function namingVariables<T>(read: () => T, mcpFile?: string): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof SettingError)) throw error;
     const [option = '', part = ''] = error.setting.split('.');
+    if (option === 'mcpServers') throw new CliError(`In ${mcpFile}, ${error.setting} ${error.problem}`);
     const variable =
       option === 'limits' ? limitVariable(part) : `${VARIABLES[option]}${part && ` (${part})`}`;
     const problem = error.problem.replace(/\b(apiKey|baseURL)\b/g, (name) => VARIABLES[name]!);
@@ -60,9 +61,18 @@ const relayVariables = (env: Env): Env =>
     ),
   );
 
+const envPath = (given: string | undefined) => given || (existsSync('.env') ? '.env' : undefined);
+
+/** Every variable, and not only the relay's own. */
+export function allVariables(path: string | undefined, processEnv: Env): Env {
+  const found = envPath(path);
+  return { ...(found && readEnvFile(found, new Set())), ...processEnv };
+}
+
 /** The relay's variables from the file and from the process, which overrides the file. */
 export function loadEnv(path: string | undefined, processEnv: Env): Env {
-  const file = path || existsSync('.env') ? fromFile(path || '.env') : {};
+  const found = envPath(path);
+  const file = found ? fromFile(found) : {};
   const shell = relayVariables(processEnv);
   keepOneAccount(file, shell);
   for (const name in shell) {

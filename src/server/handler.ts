@@ -1,27 +1,51 @@
+import { CALL_PATH, LIST_PATH } from '../shared/server-tools.js';
 import { parseChatRequest } from './chat-request.js';
 import { LimitError } from './limits/limit-error.js';
 import { createLimiter } from './limits/limiter.js';
 import { visitorIdentifier } from './limits/visitor.js';
 import { budgetTokens } from './meter.js';
-import type { ChatHandler, ChatHandlerOptions, RequestContext, UsageReport } from './options.js';
+import type { ChatHandler, ChatHandlerOptions, Relay, RequestContext, UsageReport } from './options.js';
 import { corsHeaders } from './origin.js';
 import { describeError, RelayError } from './relay-error.js';
 import { reply, type Exchange } from './reply.js';
 import { readJson } from './request-body.js';
-import { readSettings } from './settings.js';
+import { readSettings, SettingError } from './settings.js';
 import { throttledLog } from './throttled-log.js';
+import type { StdioLauncher } from './tools/mcp-session.js';
 import { createUpstream } from './upstream/index.js';
 
-export const isChatPath = (path: string) => /\/chat\/completions\/?$/.test(path);
+const CHAT_PATH = '/chat/completions';
 
-/** The relay, as a Fetch handler for `POST …/chat/completions`. It throws a `SettingError` for a bad option. */
-export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
+/** Which of the relay's routes a path is, under any prefix. */
+export const routeOf = (path: string) =>
+  [CHAT_PATH, LIST_PATH, CALL_PATH].find((route) => path.endsWith(route) || path.endsWith(`${route}/`));
+
+/** The relay, as a Fetch handler. It throws a `SettingError` for a bad option. */
+export const createChatHandler = (options: ChatHandlerOptions): Relay => createRelay(options);
+
+export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher): Relay {
   const settings = readSettings(options);
+  for (const [name, { command }] of Object.entries(settings.mcpServers)) {
+    if (command && !launch)
+      throw new SettingError(`mcpServers.${name}.command`, 'needs Node. On this runtime, give a url.');
+  }
   const { limits, model, prices, authorize = () => true, log } = settings;
   const identify = visitorIdentifier(settings);
   const admit = createLimiter(settings);
   const upstream = createUpstream(settings);
   const announce = throttledLog(log);
+
+  const loadTools = async () => (await import('./tools/index.js')).createToolRoutes(settings, launch);
+  let toolRoutes: ReturnType<typeof loadTools> | undefined;
+
+  async function instructionsFor(user: string | undefined, request: Request) {
+    const { instructions } = settings;
+    if (typeof instructions !== 'function') return instructions;
+    const text = await instructions(user, request);
+    // Without any, a client's own system message would get the system role.
+    if (typeof text !== 'string' || !text.trim()) throw new TypeError('instructions must return text.');
+    return text;
+  }
 
   async function report(usage: UsageReport) {
     try {
@@ -32,8 +56,13 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
   }
 
   async function answer(request: Request, context: RequestContext): Promise<Response> {
-    if (!isChatPath(new URL(request.url).pathname)) {
-      throw new RelayError(404, 'not_found', 'The relay answers only at {endpoint}/chat/completions.');
+    const route = routeOf(new URL(request.url).pathname);
+    if (!route) {
+      throw new RelayError(
+        404,
+        'not_found',
+        'The relay answers only at {endpoint}/chat/completions, and under {endpoint}/server-tools/.',
+      );
     }
     if (request.method === 'OPTIONS') return new Response(null, { status: 204 });
     if (request.method !== 'POST') throw new RelayError(405, 'method_not_allowed', 'Use POST.');
@@ -46,12 +75,23 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
       throw new TypeError("authorize must return a user's id, a boolean or a Response.");
     const visitor = identify(request, context, verdict === true ? undefined : String(verdict));
 
+    if (route !== CHAT_PATH) {
+      const tools = await (toolRoutes ??= loadTools());
+      const pass = await admit(visitor);
+      const response =
+        route === LIST_PATH ? tools.list(context) : tools.call(request, context, visitor, pass);
+      return response.finally(() => pass.close(0));
+    }
+
     const tracing = settings.tracing ? await import('./tracing.js') : undefined;
     const pass = await admit(visitor);
     let chat, reservation;
     try {
       const body = await readJson(request, limits, (bytes) => pass.holdBytes(bytes));
-      chat = parseChatRequest(body, limits);
+      chat = {
+        ...parseChatRequest(body, limits),
+        instructions: await instructionsFor(visitor.user, request),
+      };
       reservation = await pass.beginReply(chat.inputTokens, request.signal);
     } catch (error) {
       await pass.close(0);
@@ -82,7 +122,7 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
     return new RelayError(500, 'relay_error', 'The relay failed. Its log has details.').toResponse();
   }
 
-  return async (request, context) => {
+  const handler: ChatHandler = async (request, context) => {
     const cors = corsHeaders(request, settings.allowedOrigins);
     if (!cors) {
       // The browser hides this reply from the page, so the log is where its owner can find the cause.
@@ -98,6 +138,7 @@ export function createChatHandler(options: ChatHandlerOptions): ChatHandler {
     for (const [name, value] of Object.entries(cors)) response.headers.set(name, value);
     return response;
   };
+  return Object.assign(handler, { close: async () => (await toolRoutes)?.close() });
 }
 
 /** Not `instanceof`: some servers replace the global class. */

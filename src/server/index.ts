@@ -1,2 +1,3 @@
 export * from './edge.js';
+export { createChatHandler } from './node-handler.js';
 export { toNodeListener, type NodeListener } from './node-listener.js';

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Server, Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import { createRequestListener } from '@remix-run/node-fetch-server';
-import { isChatPath } from './handler.js';
+import { routeOf } from './handler.js';
 import type { ChatHandler } from './options.js';
 
 const LINGER_MS = 5000;
@@ -19,7 +19,7 @@ export type NodeListener = (request: IncomingMessage, response: ServerResponse, 
 export function toNodeListener(handler: ChatHandler): NodeListener {
   return (request: NodeRequest, response, next) => {
     const url = request.originalUrl ?? request.url ?? '/';
-    if (next && !isChatPath(url.split('?')[0]!)) return next();
+    if (next && !routeOf(url.split('?')[0]!)) return next();
     request.url = url;
     response.once('finish', () => linger(request));
     const context = { address: peerAddress(request.socket), nodeRequest: request };

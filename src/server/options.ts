@@ -1,3 +1,4 @@
+import type { McpServer, ServerTool } from './tools/options.js';
 import type { Api, ProviderName } from './upstream/presets.js';
 
 /** Each is a positive whole number, or `Infinity` for no limit. */
@@ -21,6 +22,12 @@ export interface Limits {
   maxReplySeconds: number;
   /** How long the provider may send nothing. The relay's keep-alives hide that from the widget. */
   maxSilenceSeconds: number;
+  /** For one call of a server tool. */
+  maxToolSeconds: number;
+  /** Visitors' sessions with MCP servers over HTTP, in this process. */
+  mcpSessions: number;
+  /** The same over stdio, where each is a process. */
+  mcpProcesses: number;
 }
 
 export const DEFAULT_LIMITS: Readonly<Limits> = {
@@ -35,6 +42,9 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   maxUploadSeconds: 60,
   maxReplySeconds: 900,
   maxSilenceSeconds: 270,
+  maxToolSeconds: 120,
+  mcpSessions: 500,
+  mcpProcesses: 10,
 };
 
 /** Enough for a long task, however small the site's budget is. */
@@ -51,6 +61,11 @@ export interface RequestContext {
 }
 
 export type ChatHandler = (request: Request, context?: RequestContext) => Promise<Response>;
+
+export interface Relay extends ChatHandler {
+  /** Ends its MCP sessions and their processes. */
+  close(): Promise<void>;
+}
 
 /** A user's id or `true` admits the request, a `Response` is sent as it is, and anything falsy gives 401. */
 export type Authorization = string | number | boolean | Response | null | undefined;
@@ -84,8 +99,13 @@ export interface ChatHandlerOptions {
   provider?: ProviderName | undefined;
   /** By default `responses` for OpenAI and Azure, `messages` for Anthropic, and `chat` for the rest. */
   api?: Api | undefined;
-  /** With these set, nothing from a client has the system role. */
-  instructions?: string | undefined;
+  /** With these set, nothing from a client has the system role. A function is called for each request. */
+  instructions?:
+    string | ((user: string | undefined, request: Request) => string | Promise<string>) | undefined;
+  /** Tools that run here, for a widget with `server-tools`. */
+  tools?: readonly ServerTool[] | undefined;
+  /** MCP servers by name, each with the `tools` of it that visitors may call. */
+  mcpServers?: Record<string, McpServer> | undefined;
   /** Origins that may call the relay, besides its own. */
   allowedOrigins?: string | readonly string[] | undefined;
   /** Runs before the body is read. Limits follow the id that it returns. */
@@ -100,7 +120,7 @@ export interface ChatHandlerOptions {
   redis?: object | undefined;
   /** Called once for each request that was sent to the provider. */
   onUsage?: ((usage: UsageReport) => unknown) | undefined;
-  /** Emits an OpenTelemetry span for each request to the provider. Only with `'content'` does it hold messages. */
+  /** Emits an OpenTelemetry span for each request to the provider and each tool call. Only with `'content'` does it hold messages. */
   tracing?: boolean | 'content' | undefined;
   /** For a million tokens, in any currency. */
   prices?: { input: number; output: number; cachedInput?: number; cacheWrite?: number } | undefined;

@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { LIST_PATH } from '../shared/server-tools.js';
 import { CliError } from './cli-error.js';
 import { connectRedis } from './connect-redis.js';
-import { loadEnv, namingVariables, optionsFrom } from './env.js';
-import { createChatHandler } from './handler.js';
+import { allVariables, loadEnv, namingVariables, optionsFrom } from './env.js';
+import { readMcpFile } from './mcp-file.js';
+import { createChatHandler } from './node-handler.js';
 import { toNodeListener } from './node-listener.js';
 import { readSettings } from './settings.js';
 import { closeOnSignal } from './shutdown.js';
@@ -19,22 +21,23 @@ export interface ServeFlags {
   port?: string | undefined;
   host?: string | undefined;
   env?: string | undefined;
+  mcp?: string | undefined;
 }
 
 /** Runs the relay until a signal has stopped it. */
 export async function serve(flags: ServeFlags): Promise<void> {
   const env = loadEnv(flags.env, process.env);
   const port = parsePort(flags.port ?? env.PORT ?? '8787');
-  const options = optionsFrom(env);
-  const { model, baseURL, allowedOrigins } = namingVariables(() => readSettings(options));
+  const mcpServers = flags.mcp ? readMcpFile(flags.mcp, allVariables(flags.env, process.env)) : undefined;
+  const options = { ...optionsFrom(env), mcpServers };
+  const { model, baseURL, allowedOrigins } = namingVariables(() => readSettings(options), flags.mcp);
   const redis = env.REDIS_URL ? await connectRedis(env.REDIS_URL) : undefined;
-  const relay = toNodeListener(
-    createChatHandler({
-      ...options,
-      redis,
-      onUsage: (usage) => console.log(JSON.stringify({ time: new Date(), ...usage, address: undefined })),
-    }),
-  );
+  const handler = createChatHandler({
+    ...options,
+    redis,
+    onUsage: (usage) => console.log(JSON.stringify({ time: new Date(), ...usage, address: undefined })),
+  });
+  const relay = toNodeListener(handler);
 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     if (/^\/healthz?\/?(\?|$)/.test(request.url ?? '')) {
@@ -50,8 +53,11 @@ export async function serve(flags: ServeFlags): Promise<void> {
   console.log(`The relay is listening on ${url}, for ${model} at ${baseURL.host}.`);
   console.log(`Pages that may use it: ${['its own origin, behind a proxy', ...allowedOrigins].join('; ')}.`);
   if (allowedOrigins.length === 0) console.log('For any other, set RELAY_ALLOWED_ORIGINS.');
+  // Asks the MCP servers now, so that the first visitor need not wait and a fault shows in the log at once.
+  if (mcpServers) void handler(new Request(url + LIST_PATH, { method: 'POST' }), { address: '127.0.0.1' });
 
   await stopped;
+  await handler.close();
   if (redis) await within(1000, redis.quit()).catch(() => {});
 }
 

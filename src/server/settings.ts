@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { DEFAULT_LIMITS, MIN_VISITOR_TOKENS, type ChatHandlerOptions, type Limits } from './options.js';
+import { toolSettings, type McpSettings } from './tools/settings.js';
 import { APIS, PRESETS, PROVIDER_NAMES, recogniseProvider } from './upstream/presets.js';
 
 const VISITOR_SHARE = DEFAULT_LIMITS.tokensPerVisitorPerDay / DEFAULT_LIMITS.tokensPerDay;
@@ -56,7 +57,8 @@ const schema = z.strictObject({
   baseURL: optional(webURL('https://api.example.com/v1')),
   provider: oneOf(PROVIDER_NAMES),
   api: oneOf([...APIS]),
-  instructions: optional(z.string('must be text.')),
+  instructions: optional(z.union([z.string(), callback<'instructions'>()], 'must be text or a function.')),
+  ...toolSettings,
   allowedOrigins: z.preprocess(
     (value) =>
       [value ?? []]
@@ -129,7 +131,20 @@ export function readSettings(options: ChatHandlerOptions) {
   const path = baseURL.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, '');
   baseURL.pathname = path || (provider === 'azure' ? '/openai/v1' : presetPath(rules.baseURL));
 
-  const redact = redactor(data.apiKey, data.extraHeaders);
+  const servers = Object.values(data.mcpServers);
+  const names = [...data.tools.map(({ name }) => name), ...servers.flatMap(({ tools }) => tools)];
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated)
+    throw new SettingError(
+      servers.length ? 'mcpServers' : 'tools',
+      `must not give two tools the name "${repeated}".`,
+    );
+
+  const redact = redactor([
+    data.apiKey ?? '',
+    ...credentialsIn(data.extraHeaders),
+    ...servers.flatMap(secretsOf),
+  ]);
   const log = data.log ?? console.warn;
   return {
     ...data,
@@ -162,17 +177,36 @@ function withDefaultLimits(given: { [Name in keyof Limits]?: number | undefined 
 const presetPath = (baseURL: string | undefined) => (baseURL ? new URL(baseURL).pathname : '');
 
 function settingError(issue: z.core.$ZodIssue): SettingError {
-  const path = issue.path.filter((part) => typeof part === 'string');
+  const path = issue.path.filter((part) => typeof part === 'string' || issue.path[0] === 'tools');
   return issue.code === 'unrecognized_keys'
     ? new SettingError([...path, issue.keys[0]].join('.'), 'is not a known setting.')
     : new SettingError(path.join('.'), issue.message);
 }
 
-/** Local servers take a stand-in such as "anything" for a key, and removing that would garble ordinary text. */
-function redactor(apiKey = '', headers: Record<string, string> = {}): (text: string) => string {
-  const credentials = Object.entries(headers).flatMap(([name, value]) =>
-    /auth|key|token|secret/i.test(name) ? value.trim().replace(/^\w+ +/, '') : [],
+/** The values of headers or variables that hold a secret, by their name or as a URL with a password. */
+const credentialsIn = (values: Record<string, string> = {}) =>
+  Object.entries(values).flatMap(([name, value]) =>
+    /auth|key|token|secret|passw|cookie/i.test(name) || /^[\w+]+:\/\/[^/]*:[^/]*@/.test(value)
+      ? value.trim().replace(/^\w+ +/, '')
+      : [],
   );
-  const secrets = [apiKey, ...credentials].filter((secret) => !/^(.{0,7}|[a-z_-]{0,11})$/i.test(secret));
-  return (text) => secrets.reduce((clean, secret) => clean.replaceAll(secret, '[key]'), text);
+
+function secretsOf({ url, headers, env }: McpSettings): string[] {
+  const address = url ? new URL(url) : undefined;
+  const query = address && Object.fromEntries(address.searchParams);
+  // A bare origin may be the site's own, which results are free to name.
+  const place = address && address.pathname !== '/' ? [address.href, address.origin + address.pathname] : [];
+  return [...place, ...[headers, env, query].flatMap((values) => credentialsIn(values))];
+}
+
+/** Local servers take a stand-in such as "anything" for a key, and removing that would garble ordinary text. */
+function redactor(given: string[]): (text: string) => string {
+  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+  const secrets = new Set(
+    given
+      .filter((secret) => !/^(.{0,7}|[a-z_-]{0,11})$/i.test(secret))
+      // A tool's result is JSON, whose text is often JSON again.
+      .flatMap((secret) => [secret, escaped(secret), escaped(escaped(secret))]),
+  );
+  return (text) => [...secrets].reduce((clean, secret) => clean.replaceAll(secret, '[key]'), text);
 }

@@ -3,6 +3,7 @@ import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from '@
 import { beforeEach, expect, test } from 'vitest';
 import { claude } from '../../test/relay/claude.js';
 import { call, delta, HELLO, hold, refuse, sse, startRelay } from '../../test/relay/kit.js';
+import { refundTool, startTools } from '../../test/server-tools/kit.js';
 import { optionsFrom } from './env.js';
 
 const exporter = new InMemorySpanExporter();
@@ -140,5 +141,36 @@ test.each([
       claude(() => [{ type: 'text', text: 'Hi' }]),
     );
     expect([(await ask()).events.at(-1), spans().length]).toEqual(['[DONE]', count]);
+  },
+);
+
+test.each([true, 'content'])(
+  'with tracing %s, a tool call is a span and the parent of its own',
+  async (tracing) => {
+    const execute = ({ order }) => {
+      trace.getTracer('shop').startSpan('database').end();
+      return order === 'private' ? { refunded: order } : { error: 'No such order.' };
+    };
+    const { call } = await startTools({ tracing, tools: [refundTool({ execute })] });
+    await call('refund', { order: 'private' }, { id: 'call-0001', conversationId: 'conversation-1' });
+    await call('refund', { order: 'other' });
+    const [child, span, , failed] = spans();
+    expect(span.name).toBe('execute_tool refund');
+    expect(child.parentSpanContext.spanId).toBe(span.spanContext().spanId);
+    expect(span.attributes).toEqual({
+      'gen_ai.operation.name': 'execute_tool',
+      'gen_ai.conversation.id': 'conversation-1',
+      'gen_ai.tool.name': 'refund',
+      'gen_ai.tool.type': 'extension',
+      'gen_ai.tool.call.id': 'call-0001',
+      ...(tracing === 'content' && {
+        'gen_ai.tool.call.arguments': '{"order":"private"}',
+        'gen_ai.tool.call.result': '{"refunded":"private"}',
+      }),
+    });
+    expect([failed.status.code, failed.attributes['error.type']]).toEqual([
+      SpanStatusCode.ERROR,
+      'tool_error',
+    ]);
   },
 );

@@ -1,5 +1,7 @@
 // OpenTelemetry spans, by the GenAI semantic conventions. This file loads only if `tracing` is set.
 import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
+import { parseObject, reportsFailure } from '../shared/tool-failure.js';
+import type { CallAnswer, CallRequest } from '../shared/server-tools.js';
 import type { ChatRequest } from './chat-request.js';
 import type { UsageReport } from './options.js';
 import type { RelayError } from './relay-error.js';
@@ -83,4 +85,41 @@ export function startChatSpan(request: Request, chat: ChatRequest, settings: Set
       span.end();
     },
   };
+}
+
+const TOOL_ERRORS = {
+  threw: 'execution_failed',
+  lost: 'outcome_unknown',
+  unavailable: 'tool_unavailable',
+  invalid: 'invalid_arguments',
+};
+
+/** Runs a server tool inside its span, so that the tool's own spans are its children. */
+export function inToolSpan(call: CallRequest, { tracing, redact }: Settings, run: () => Promise<CallAnswer>) {
+  const content = (text: string) => (tracing === 'content' ? redact(text) : undefined);
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.conversation.id': call.conversationId,
+    'gen_ai.tool.name': call.name,
+    'gen_ai.tool.type': 'extension',
+    'gen_ai.tool.call.id': call.id,
+    'gen_ai.tool.call.arguments': content(JSON.stringify(call.input)),
+  };
+  return trace
+    .getTracer('webmcp-chat')
+    .startActiveSpan(`execute_tool ${call.name}`, { attributes }, async (span) => {
+      let error: string | undefined = 'relay_error';
+      try {
+        const answer = await run();
+        if (answer.type !== 'result') error = TOOL_ERRORS[answer.type];
+        else {
+          error = reportsFailure(parseObject(answer.text)) ? 'tool_error' : undefined;
+          span.setAttributes({ 'gen_ai.tool.call.result': content(answer.text) });
+        }
+        return answer;
+      } finally {
+        if (error) span.setAttribute('error.type', error).setStatus({ code: SpanStatusCode.ERROR });
+        span.end();
+      }
+    });
 }

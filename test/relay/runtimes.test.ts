@@ -28,7 +28,9 @@ test('the entry for edge runtimes needs no Node module, and leaves what few site
     ...moduleIds,
     ...imports.flatMap((name) => (chunks.has(name) ? loadedWith(chunks.get(name)) : [])),
   ];
-  expect(loadedWith(output[0]).filter((id) => /@anthropic-ai|@opentelemetry/.test(id))).toEqual([]);
+  expect(
+    loadedWith(output[0]).filter((id) => /@anthropic-ai|@opentelemetry|@modelcontextprotocol/.test(id)),
+  ).toEqual([]);
   // The rate limiter tries this one, and does without it.
   builtins.delete('async_hooks');
   expect([...builtins]).toEqual([]);

@@ -1,5 +1,5 @@
 import { isObject, parseJson, type Json } from '../../shared/values.js';
-import { faultsInText } from '../validation/parse.js';
+import { faultsInText } from '../../shared/validation/parse.js';
 import { CALL_MARKER, namedCall, withoutOpeningFence } from './opening.js';
 
 export interface WrittenCall {

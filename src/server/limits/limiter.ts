@@ -12,6 +12,8 @@ const VISITOR_BYTES = 48 * 1024 * 1024;
 export interface Pass {
   /** Counts memory that the request takes, as its body arrives. */
   holdBytes(bytes: number): void;
+  /** Takes a place among the replies and tool calls in progress. */
+  takePlace(): Promise<void>;
   /** Takes a place and holds tokens. This comes after the upload, so that a stalled one keeps nobody waiting. */
   beginReply(inputTokens: number, signal: AbortSignal): Promise<Reservation>;
   /** Gives back all that the request held, and charges the budgets. */
@@ -44,18 +46,22 @@ export function createLimiter(settings: Settings): (visitor: Visitor) => Promise
     let ownBytes = 0;
     let place: Hold | undefined;
     let reservation: Reservation | undefined;
+    async function takePlace() {
+      if (replies >= limits.concurrent) throw tryAgain('concurrent', 'The assistant is busy.');
+      replies++;
+      place = await holdPlace(visitor.key, 1);
+      if (place.others >= limits.concurrentPerVisitor)
+        throw tryAgain('concurrentPerVisitor', 'Too many replies are in progress.');
+    }
     return {
       holdBytes(bytes) {
         ownBytes += bytes;
         if (addBytes(visitor.key, bytes) > maxVisitorBytes)
           throw tryAgain('maxBodyBytes', 'Too many large requests are in progress.');
       },
+      takePlace,
       async beginReply(inputTokens, signal) {
-        if (replies >= limits.concurrent) throw tryAgain('concurrent', 'The assistant is busy.');
-        replies++;
-        place = await holdPlace(visitor.key, 1);
-        if (place.others >= limits.concurrentPerVisitor)
-          throw tryAgain('concurrentPerVisitor', 'Too many replies are in progress.');
+        await takePlace();
         reservation = await reserve(visitor, inputTokens, signal);
         return reservation;
       },

@@ -2,7 +2,7 @@
 import RateLimiterMemory from 'rate-limiter-flexible/lib/RateLimiterMemory.js';
 import RateLimiterRedis from 'rate-limiter-flexible/lib/RateLimiterRedis.js';
 
-const PREFIX = 'webmcp-chat';
+export const PREFIX = 'webmcp-chat';
 const FIRST_SWEEP_SIZE = 1000;
 
 export interface Reading {
@@ -90,7 +90,7 @@ interface RedisClient {
   eval(script: string, ...rest: unknown[]): Promise<unknown>;
 }
 
-function evaluate(client: object, script: string, key: string, argument: string): Promise<unknown> {
+export function evaluate(client: object, script: string, key: string, argument: string): Promise<unknown> {
   const redis = client as RedisClient;
   // Both clients would queue the command until they are connected.
   if (redis.isReady === false || (redis.status ?? 'ready') !== 'ready')

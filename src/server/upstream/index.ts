@@ -62,7 +62,7 @@ export function createUpstream(settings: Settings): Upstream {
   }
 
   return async function* (request, signal) {
-    const messages = withInstructions(request.messages, settings.instructions, known);
+    const messages = withInstructions(request.messages, request.instructions, known);
     yield* await sendUntilAccepted({ ...request, messages }, signal);
   };
 }

@@ -1,22 +1,10 @@
 import type { Json, JsonObject } from '../../agent/conversation.js';
 import type { Execution } from '../../agent/source.js';
-import { isObject, parseJson } from '../../shared/values.js';
+import { parseObject, reportsFailure } from '../../shared/tool-failure.js';
+import { isObject } from '../../shared/values.js';
 
 const WRAPPER_KEYS = ['content', 'isError', 'structuredContent', '_meta'];
 const PART_TYPES: Json[] = ['text', 'image', 'audio', 'resource', 'resource_link'];
-
-const parseObject = (text: string) => {
-  const value = /^\s*\{/.test(text) ? parseJson(text) : undefined;
-  return isObject(value) ? value : undefined;
-};
-
-const reportsFailure = (value: JsonObject | undefined) =>
-  !!value &&
-  (!!value.error ||
-    value.isError === true ||
-    value.success === false ||
-    value.ok === false ||
-    value.status === 'error');
 
 function isWrapper(value: JsonObject): value is JsonObject & { content: JsonObject[] } {
   return (

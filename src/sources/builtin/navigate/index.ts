@@ -1,7 +1,7 @@
 /** `navigate`: the tool `open_link`. */
 import { callsOf, isSettled, type ApprovalReason, type Message } from '../../../agent/conversation.js';
 import type { Execution, ToolSource } from '../../../agent/source.js';
-import { validate } from '../../../agent/validation/validate.js';
+import { validate } from '../../../shared/validation/validate.js';
 import { hasTypedInput } from '../../page/typed-input.js';
 import { builtinTool, type BuiltinContext, type VisitorPage } from '../builtin.js';
 import { findDestination, type Destination } from './destination.js';

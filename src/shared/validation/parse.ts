@@ -1,6 +1,5 @@
-import { isObject, parseJson, type JsonObject } from '../../shared/values.js';
-import type { Issue } from '../tool.js';
-import { MAX_FAULTS, toIssues, type Fault } from './issues.js';
+import { isObject, parseJson, type JsonObject } from '../values.js';
+import { MAX_FAULTS, toIssues, type Fault, type Issue } from './issues.js';
 
 const MAX_DEPTH = 100;
 /** A string (and its colon, if it is a key), a number, or punctuation. */

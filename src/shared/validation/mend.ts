@@ -1,4 +1,4 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../../shared/values.js';
+import { isObject, parseJson, type Json, type JsonObject } from '../values.js';
 import type { Check } from './check.js';
 import type { Fill } from './defaults.js';
 import { kindFault, optionsOf } from './keywords.js';

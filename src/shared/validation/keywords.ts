@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../shared/values.js';
+import { isObject, type Json, type JsonObject } from '../values.js';
 import type { Fault } from './issues.js';
 import { listOf, mapOf, type Node, type Walk } from './walk.js';
 

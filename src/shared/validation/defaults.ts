@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../shared/values.js';
+import { isObject, type Json, type JsonObject } from '../values.js';
 import type { Check } from './check.js';
 import { childOf, entriesOf, listOf, mapOf, withEntries, type Node, type Walk } from './walk.js';
 

@@ -1,23 +1,26 @@
-import type { JsonObject } from '../../shared/values.js';
-import type { Issue } from '../tool.js';
+import type { JsonObject } from '../values.js';
 import { createCheck } from './check.js';
 import { createFill } from './defaults.js';
-import { toIssues } from './issues.js';
+import { toIssues, type Issue } from './issues.js';
 import { createMend } from './mend.js';
-import { indexSchema, Walk, type IndexedSchema } from './walk.js';
+import { indexSchema, Walk, type IndexedSchema, type StringCheck } from './walk.js';
 
-interface Validation {
+export interface Validation {
   input: JsonObject;
   issues: Issue[];
 }
 
 /** Mends the arguments, adds the defaults, and checks the result. With no issue, `input` is what the tool gets. */
-export function validate(schema: JsonObject | undefined, written: JsonObject): Validation {
+export function validate(
+  schema: JsonObject | undefined,
+  written: JsonObject,
+  checkString?: StringCheck,
+): Validation {
   const indexed = schema && indexSchema(schema);
   // The model cannot mend a broken schema, so the tool decides.
   if (!indexed) return { input: written, issues: [] };
   try {
-    return validateIndexed(indexed, written);
+    return validateIndexed(indexed, written, checkString);
   } catch {
     // The walk ran out of steps, or of stack.
     const issues = toIssues([{ path: [], problem: 'are too large to check. Send less in one call' }]);
@@ -25,9 +28,13 @@ export function validate(schema: JsonObject | undefined, written: JsonObject): V
   }
 }
 
-function validateIndexed({ root, lookup }: IndexedSchema, written: JsonObject): Validation {
+function validateIndexed(
+  { root, lookup }: IndexedSchema,
+  written: JsonObject,
+  checkString?: StringCheck,
+): Validation {
   const walk = new Walk(lookup);
-  const check = createCheck(walk);
+  const check = createCheck(walk, checkString);
   const fill = createFill(walk, check);
   const mended = (createMend(walk, check, fill)(root, written) ?? written) as JsonObject;
   const filled = fill(root, mended) as JsonObject;

@@ -1,5 +1,5 @@
 import { dereference, type Schema } from '@cfworker/json-schema';
-import { isObject, type Json, type JsonObject } from '../../shared/values.js';
+import { isObject, type Json, type JsonObject } from '../values.js';
 
 /** A part of a schema. A page wrote it, so any keyword may hold anything. */
 export type Node = Json | undefined;
@@ -123,3 +123,6 @@ export class Walk {
     return weight;
   }
 }
+
+/** What is wrong with a string by a schema's `pattern` and `format`, if anything. */
+export type StringCheck = (node: JsonObject, value: string) => string | undefined;

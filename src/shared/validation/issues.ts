@@ -1,4 +1,8 @@
-import type { Issue } from '../tool.js';
+export interface Issue {
+  /** A JSON Pointer into the arguments. */
+  path: string;
+  message: string;
+}
 
 export const MAX_FAULTS = 10;
 const MAX_MESSAGE = 600;

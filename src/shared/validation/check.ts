@@ -1,15 +1,16 @@
-import { isObject, type Json, type JsonObject } from '../../shared/values.js';
+import { isObject, type Json, type JsonObject } from '../values.js';
 import { dependents, ownFaults, sizeProblem } from './keywords.js';
 import { Verdict } from './verdict.js';
-import { childOf, entriesOf, listOf, mapOf, type Node, type Walk } from './walk.js';
+import { childOf, entriesOf, listOf, mapOf, type Node, type StringCheck, type Walk } from './walk.js';
 
 export type Check = (node: Node, value: Json) => Verdict;
 
 /**
  * Checks values against a schema. A page's regular expression can run for ever, so `pattern`, `patternProperties` and
  * `format` are left to the tool, and a value is refused only if it would be whichever way they came out.
+ * The relay trusts its owner's schemas, and gives `checkString` for them.
  */
-export function createCheck(walk: Walk): Check {
+export function createCheck(walk: Walk, checkString?: StringCheck): Check {
   const check: Check = walk.once(checkNode, (node) => {
     if (node === false) return new Verdict().refuse('is not a known argument');
     return node === true || node === undefined ? new Verdict() : new Verdict().doubt();
@@ -21,7 +22,11 @@ export function createCheck(walk: Walk): Check {
     if (value === null && node.nullable === true) return verdict;
     verdict.addFaults(ownFaults(node, value, walk));
     if (verdict.faults[0]?.wrongType) return verdict;
-    if (typeof value === 'string' && (node.pattern || node.format)) verdict.doubt();
+    if (typeof value === 'string' && (node.pattern || node.format)) {
+      const problem = checkString?.(node, value);
+      if (problem) verdict.refuse(problem);
+      else if (!checkString) verdict.doubt();
+    }
     if (node.$ref && walk.target(node) === undefined) verdict.doubt();
 
     const parts = [
