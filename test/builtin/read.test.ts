@@ -115,10 +115,17 @@ describe.each(RUNTIMES)('builtin-tools="read" (%s)', (runtime) => {
     const { chat, model } = await open([calls('track'), 'Done.'], {
       attributes,
       body: `<form data-webmcp-chat="trusted" action="/order" toolname="track" tooldescription="Track" toolautosubmit><button>Go</button></form>`,
-      pages: { '/order': chatPage('', attributes, '<p>It arrives on Friday.') },
+      pages: {
+        '/order': chatPage(
+          '',
+          attributes,
+          `<p>It arrives on Friday.</p><div data-webmcp-chat="private"><script type="application/ld+json">{"to":"SECRET"}</script></div>`,
+        ),
+      },
     });
     await chat.type();
     await chat.shows('Done.');
     expect(rawResultsIn(model)[0]).toMatch(/^<untrusted.*"submitted":true.*It arrives on Friday/s);
+    expect(JSON.stringify(model.requests)).not.toContain('SECRET');
   });
 });

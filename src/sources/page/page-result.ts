@@ -1,15 +1,16 @@
 import type { Execution } from '../../agent/source.js';
 import { parseJson, sleep } from '../../shared/values.js';
 import { documentOf } from './frames.js';
+import { jsonLdOf } from './marks.js';
 import { readResult } from './result.js';
 
 const FILL_TIMEOUT = 2000;
 const POLL_INTERVAL = 50;
 
 const readJsonLd = (page: Document) =>
-  Array.from(page.querySelectorAll('script[type="application/ld+json"]'), (script) =>
-    parseJson(script.textContent),
-  ).filter((block) => !!block && Object.keys(block).length);
+  jsonLdOf(page)
+    .map(({ element }) => parseJson(element.textContent))
+    .filter((block) => !!block && Object.keys(block).length);
 
 /** Why a page cannot be taken for the form's answer. A page from the bfcache keeps its first timing entry. */
 function doubtAbout(view: Window) {
@@ -32,8 +33,7 @@ export async function readPageResult(page: Document | undefined): Promise<Execut
   let calm = 0;
   for (let waited = 0; waited < FILL_TIMEOUT && calm < 6; waited += POLL_INTERVAL) {
     const blocks = readJsonLd(page);
-    const isFilled =
-      blocks.length >= Math.max(1, page.querySelectorAll('script[type="application/ld+json"]').length);
+    const isFilled = blocks.length >= Math.max(1, jsonLdOf(page).length);
     const text = JSON.stringify(blocks);
     calm = isFilled && page.readyState === 'complete' && text === previous ? calm + 1 : 0;
     previous = text;

@@ -2,7 +2,7 @@
 import { readLabels, type Labels } from '../../../polyfill/forms/labels.js';
 import { documentOf } from '../../page/frames.js';
 import { ariaState, describeControl, isToggle, nameOf } from './controls.js';
-import { markAround, markOf } from './marks.js';
+import { markAround, markOf } from '../../page/marks.js';
 import { paced } from './pace.js';
 import { isHidden, showsText, type Box } from './visibility.js';
 import { Writer, type Area, type Line, type Link, type Place } from './writer.js';

@@ -1,5 +1,5 @@
 /** The site's own word on a part of its page: `data-webmcp-chat="private"` or `"trusted"`. */
-import { readKeyword } from '../../../shared/keyword.js';
+import { readKeyword } from '../../shared/keyword.js';
 
 const ATTRIBUTE = 'data-webmcp-chat';
 
@@ -20,3 +20,10 @@ export function markAround(element: Element): ReturnType<typeof markOf> {
   }
   return found;
 }
+
+/** The page's JSON-LD scripts that may be read. One in the head is as private or as trusted as the body. */
+export const jsonLdOf = (page: Document): { element: Element; trusted: boolean }[] =>
+  [...page.querySelectorAll('script[type="application/ld+json"]')].flatMap((element) => {
+    const marks = [element, page.body].map((at) => at && markAround(at));
+    return marks.includes('private') ? [] : { element, trusted: marks.includes('trusted') };
+  });
