@@ -12,7 +12,7 @@ import { PageTools } from './sources/page/page-tools.js';
 
 export interface CreateAgentOptions extends Pick<
   Given,
-  NamesWith<{ owner: 'agent' }> | 'context' | 'builtinTools'
+  NamesWith<{ owner: 'agent' }> | 'context' | 'handedOff' | 'builtinTools'
 > {
   /** Where tools come from, and the page if there is one. The default is `document.modelContext`. */
   source?: ToolSource & Page;

@@ -9,7 +9,7 @@ import {
   type ToolCall,
   type UserMessage,
 } from './conversation.js';
-import { importMessages, userMessage } from './input.js';
+import { addedMessage, importMessages, userMessage } from './input.js';
 import { errorOutcome, interrupted, mayHaveRun } from './outcomes.js';
 import { recover, type Handover } from './recovery.js';
 import { Runner } from './runner.js';
@@ -21,13 +21,16 @@ import {
   changeCalls,
   dropUnfinished,
   endTurn,
+  flushAdded,
   flushQueue,
   isActive,
   lastCalls,
   replaceMessage,
 } from './transitions.js';
 
+/** Whether something happened in these messages that an edit cannot take back. */
 const hasActed = (messages: Message[]) =>
+  messages.some(({ author }) => author) ||
   messages.flatMap(callsOf).some((call) => !call.tool?.readOnly && mayHaveRun(call));
 
 /** What a visitor can do with a conversation. */
@@ -42,7 +45,7 @@ export class Agent extends Runner {
 
   /** Takes over a saved conversation. Its turn goes on only with a handover. */
   load(saved: Conversation, handover?: Handover): void {
-    this.replace(recover(saved, handover));
+    this.replace(flushAdded(recover(saved, handover)));
     // On record at once, in case the next page load comes before anything else happens.
     if (saved.turn) void this.save(!handover);
   }
@@ -69,11 +72,18 @@ export class Agent extends Runner {
       const decline = (call: ToolCall) =>
         call.state === 'awaiting-approval' ? errorOutcome('denied', cause) : interrupted(call, cause);
       this.update(
-        (conversation) => beginTurn(flushQueue(endTurn(queued(conversation), undefined, decline))),
+        (conversation) =>
+          beginTurn(flushQueue(flushAdded(endTurn(queued(conversation), undefined, decline)))),
         true,
       );
     }
     await this.until(() => !isActive(this.conversation) && !this.#isNext(message));
+  }
+
+  /** Adds a message from another channel, and asks no model. During a turn, it follows that turn. */
+  addMessage(given: MessageInput): void {
+    const message = addedMessage(given);
+    this.update((current) => ({ ...current, added: [...(current.added ?? []), message] }));
   }
 
   #isNext(message: UserMessage) {
@@ -106,7 +116,7 @@ export class Agent extends Runner {
     const { messages } = this.conversation;
     if (isActive(this.conversation) || !messages.some(({ role }) => role === 'user')) return;
     const last = messages.at(-1)!;
-    const isAnswer = last.role === 'assistant' && !callsOf(last).length;
+    const isAnswer = last.role === 'assistant' && !last.author && !callsOf(last).length;
     this.update((conversation) =>
       beginTurn(truncate(conversation, messages.length - Number(isAnswer)), true),
     );

@@ -3,6 +3,7 @@ import { newId, type AssistantMessage, type Conversation, type Correction } from
 import { LIMITS } from './limits.js';
 import { notDonePart, reminderFor } from './not-done.js';
 import { ProviderError } from './provider.js';
+import type { QuestionPart } from './question.js';
 import { withCall } from './reply.js';
 import type { Run } from './run.js';
 import { mayBeCall } from './text-calls/opening.js';
@@ -31,11 +32,25 @@ export async function concludeReply(
     if (!reply.content.trim()) throw new ProviderError('empty', 'The model gave an empty reply.');
     const reminder = reminderFor(conversation);
     if (reminder) return sendBack(conversation, reply, 'not-done', reminder);
-    const notDone = notDonePart(conversation);
-    const answer = notDone ? { ...reply, parts: [...(reply.parts ?? []), notDone] } : reply;
-    return { ...putReply(conversation, answer), turn: undefined };
+    return withAnswer(conversation, reply);
   });
 }
+
+/** Ends the turn with this reply. */
+function withAnswer(conversation: Conversation, reply: AssistantMessage): Conversation {
+  const notDone = notDonePart(conversation);
+  const answer = notDone ? { ...reply, parts: [...(reply.parts ?? []), notDone] } : reply;
+  return { ...putReply(conversation, answer), turn: undefined };
+}
+
+export const withQuestion = (conversation: Conversation, part: QuestionPart): Conversation =>
+  withAnswer(conversation, {
+    id: newId(),
+    role: 'assistant',
+    content: part.question,
+    page: conversation.messages.at(-1)!.page,
+    parts: [part],
+  });
 
 /** Keeps a reply from the visitor, and has the model asked again with a reminder. */
 function sendBack(

@@ -33,6 +33,8 @@ export interface Correction {
 interface MessageBase {
   id: string;
   content: string;
+  /** The name of the person who wrote it, if the site added it. */
+  author?: string;
   parts?: Part[];
   /** The page on which it was written. */
   page?: PageLocation;
@@ -227,6 +229,8 @@ export interface Conversation {
   messages: Message[];
   /** Messages sent during a turn, which wait for it to end. */
   queue: UserMessage[];
+  /** Messages that the site added during a turn. They follow it. */
+  added?: Message[];
   turn?: Turn;
   /** Tools that the visitor allowed for this conversation, each as key and version. */
   grants: string[];

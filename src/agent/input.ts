@@ -11,11 +11,14 @@ import {
 import { LIMITS } from './limits.js';
 import { interrupted } from './outcomes.js';
 
+function checkLength({ length }: string) {
+  if (length > LIMITS.message)
+    throw new RangeError(`The message has ${length} characters, and the limit is ${LIMITS.message}.`);
+}
+
 export function userMessage(content: string, attachments: Attachment[] = []): UserMessage | undefined {
   if (typeof content !== 'string') throw new TypeError(`A message must be a string, not ${typeof content}.`);
-  if (content.length > LIMITS.message) {
-    throw new RangeError(`The message has ${content.length} characters, and the limit is ${LIMITS.message}.`);
-  }
+  checkLength(content);
   if (attachments.length > LIMITS.attachments) {
     throw new RangeError(`A message can have ${LIMITS.attachments} attachments at most.`);
   }
@@ -40,4 +43,12 @@ export function importMessages(input: readonly MessageInput[]): Message[] {
     }
     return message;
   });
+}
+
+/** For `addMessage`. Only plain fields count, since the message comes from another channel. */
+export function addedMessage(given: MessageInput): Message {
+  checkMessages([given]);
+  const { role, content, author } = given;
+  checkLength(content);
+  return { id: newId(), role, content, ...(author?.trim() && { author: author.trim() }) };
 }

@@ -51,7 +51,15 @@ function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
 }
 
 function fromAssistant(message: AssistantMessage, isOld: boolean, budget: number): ModelMessage[] {
-  const { content, opaque } = message;
+  const { content, opaque, author } = message;
+  // As a reply of its own, the model would take a person's promises for its own doing.
+  if (author)
+    return [
+      {
+        role: 'user',
+        content: contextBlock(`${author}, a person at the site, told the visitor:\n${content}`),
+      },
+    ];
   const calls = callsOf(message).filter(isSettled);
   if (!calls.length) return content ? [{ role: 'assistant', content, opaque }] : [];
   // However many results one step has, together they leave room for the rest.

@@ -10,6 +10,7 @@ import {
 } from './conversation.js';
 import { unavailable } from './execution.js';
 import { errorOutcome, invalidArguments } from './outcomes.js';
+import { questionOf } from './question.js';
 import type { Run } from './run.js';
 import type { Toolbox } from './source.js';
 import { recordOf, type Tool } from './tool.js';
@@ -44,11 +45,10 @@ export function skipped(run: Run, call: ToolCall, tool: ToolRecord): Outcome | u
     0,
     reply.findIndex(({ id }) => id === call.id),
   );
-  const cause = earlier.find((other) => isSettled(other) && other.state !== 'done');
-  return (
-    cause &&
-    errorOutcome('skipped', `${call.name} did not run, because ${cause.name} before it did not succeed.`)
-  );
+  const cause = earlier.find((other) => (isSettled(other) && other.state !== 'done') || questionOf(other));
+  if (!cause) return undefined;
+  const why = cause.state === 'done' ? 'waits for an answer' : 'did not succeed';
+  return errorOutcome('skipped', `${call.name} did not run, because ${cause.name} before it ${why}.`);
 }
 
 /** For a tool on another page. Its arguments and consent wait until the tool itself is there. */

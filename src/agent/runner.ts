@@ -7,7 +7,7 @@ import type { Change, Run } from './run.js';
 import type { Settings } from './settings.js';
 import type { Page } from './source.js';
 import type { Store } from './store.js';
-import { beginTurn, flushQueue, isActive, lastCalls } from './transitions.js';
+import { beginTurn, flushAdded, flushQueue, isActive, lastCalls } from './transitions.js';
 import { runTurn } from './turn.js';
 
 export interface AgentOptions {
@@ -64,7 +64,7 @@ export class Runner {
   /** With `restart`, the loop gives up what it is waiting for and begins again from the new state. */
   protected update(change: Change, restart = false): void {
     const before = this.conversation;
-    const after = change(before);
+    const after = flushAdded(change(before));
     if (after === before || this.#isSuspended) return;
     this.conversation = after;
     this.retry = undefined;

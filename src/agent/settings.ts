@@ -20,6 +20,8 @@ export interface Settings {
   /** Characters of history in a request. */
   contextBudget?: number;
   debug?: boolean;
+  /** A person has taken over, so no model is asked. */
+  handedOff?: boolean;
   /** Lines about the date and the page, which travel with the visitor's message. */
   describePage?: () => string | Promise<string>;
 }

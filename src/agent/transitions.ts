@@ -73,6 +73,12 @@ export const flushQueue = (conversation: Conversation, count = Infinity): Conver
   queue: conversation.queue.slice(count),
 });
 
+/** Moves the site's added messages into the transcript, unless a turn is still writing there. */
+export function flushAdded(conversation: Conversation): Conversation {
+  const { added, ...rest } = conversation;
+  return added && !isActive(conversation) ? append(rest, ...added) : conversation;
+}
+
 /** Ends the active turn. Text that had arrived stays, and each open call gets its result. */
 export function endTurn(
   conversation: Conversation,

@@ -1,6 +1,8 @@
+import { withQuestion } from './conclusion.js';
 import { callsOf, isSettled, type Conversation, type Failure, type TurnState } from './conversation.js';
 import { lazy } from '../shared/lazy.js';
 import { ProviderError } from './provider.js';
+import { questionOf } from './question.js';
 import { askModel } from './request.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
@@ -11,13 +13,16 @@ export const loadCalls = lazy(() => import('./calls.js'));
 
 /** Takes an active turn, in whatever state it is, to its end. It never rejects. */
 export async function runTurn(run: Run): Promise<void> {
-  const end = (ending: TurnState) => {
+  const end = (ending?: TurnState) => {
     if (!run.signal.aborted) run.update((conversation) => endTurn(conversation, ending));
   };
   try {
     while (!run.signal.aborted && isActive(run.conversation())) {
       const conversation = run.conversation();
+      const question = lastCalls(conversation).map(questionOf).find(Boolean);
       if (!lastCalls(conversation).every(isSettled)) await (await loadCalls()).runCalls(run);
+      else if (question) run.update((current) => withQuestion(current, question));
+      else if (run.settings().handedOff) end();
       else if (conversation.turn!.steps >= numberSetting(run.settings(), 'maxSteps')) {
         end({ state: 'paused', reason: 'max-steps' });
       } else if (isLooping(conversation)) end({ state: 'paused', reason: 'no-progress' });

@@ -1,3 +1,4 @@
+import type { MessageInput } from '../agent/check-messages.js';
 import type { Attachment, Feedback, Message } from '../agent/conversation.js';
 import type { HistoryBinding as Chat } from './history-binding.js';
 import { seedReplaces } from './seed.js';
@@ -13,6 +14,7 @@ type Transcript = { messages: readonly Message[] };
 const HANDLERS = {
   /** Resolves when the message's turn has ended. */
   send: ({ agent }: Chat, { text, attachments }: Written) => agent.send(text, attachments),
+  addMessage: ({ agent }: Chat, { message }: { message: MessageInput }) => agent.addMessage(message),
   edit: ({ agent }: Chat, to: OnMessage & Written) => agent.edit(to.messageId, to.text, to.attachments),
   unqueue: ({ agent }: Chat, { messageId }: OnMessage) => agent.unqueue(messageId),
   rate: ({ agent }: Chat, to: OnMessage & { feedback?: Feedback }) => agent.rate(to.messageId, to.feedback),

@@ -77,6 +77,20 @@ export class WebMCPChat extends SettingsElement {
     return this.#store.getState().status;
   }
 
+  /** Identifies the conversation, across page loads too. It is empty until the chat has loaded. */
+  get conversationId(): string {
+    return this.#store.getState().conversationId;
+  }
+
+  /** Adds a message from your own channel, and asks no model. During a turn, it follows that turn. */
+  async addMessage({ role, content, author }: MessageInput): Promise<void> {
+    this.#loader.load();
+    this.#assigned.flush();
+    await this.#store.dispatch({ type: 'addMessage', message: { role, content, author } });
+    this.#unread ||= role === 'assistant';
+    this.requestUpdate();
+  }
+
   /** Sends a message. Resolves when its turn has ended, however it ended; rejects only if the text is refused. */
   async send(text: string): Promise<void> {
     this.#loader.load();

@@ -70,6 +70,8 @@ export const SETTINGS = {
   greeting: { parse: trimmed, owner: 'either' },
   /** First messages to offer: a JSON array, or texts separated by `|` or line breaks. */
   suggestions: { parse: asIs<string | readonly string[]>, owner: 'either' },
+  /** A person has taken over: the visitor's messages are kept and reported, and no model is asked. */
+  handedOff: { parse: flag, default: false, owner: 'either', reflect: true },
   /** Offers `debugging` tools to the model, and adds the inspector. */
   debug: { parse: flag, default: false, owner: 'agent', reflect: true },
   /** Headers for the endpoint: an object, or a function that is called for each request. */

@@ -11,7 +11,7 @@ import { greetHost } from './handshake.js';
 import type { GuestMethods, HostMethods, HostState } from './protocol.js';
 
 /** Anything else, approvals above all, is for the visitor alone. */
-const HOST_COMMANDS: Command['type'][] = ['send', 'stop', 'reset', 'seed'];
+const HOST_COMMANDS: Command['type'][] = ['send', 'addMessage', 'stop', 'reset', 'seed'];
 const PRIVATE_FIELDS = ['draft', 'threads', 'instructions'];
 
 interface Listeners {

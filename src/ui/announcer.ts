@@ -24,7 +24,8 @@ export function completedReplies(
   before: PanelState,
   { messages, conversationId, turn }: PanelState,
 ): string[] {
-  if (before.conversationId !== conversationId || !(before.turn || turn)) return [];
+  const isAdded = messages.length === before.messages.length + 1;
+  if (before.conversationId !== conversationId || !(before.turn || turn || isAdded)) return [];
   const from = Math.max(0, before.messages.length - 1);
   const known = before.messages[from];
   const knownId = known?.role === 'assistant' && !known.unfinished && known.id;

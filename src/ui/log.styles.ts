@@ -134,6 +134,11 @@ export const logStyles = css`
     border-color: var(--_link);
     background: var(--_surface);
   }
+  .author {
+    color: var(--_link);
+    font-size: 0.87em;
+    font-weight: 600;
+  }
   .dots {
     display: flex;
     gap: 5px;

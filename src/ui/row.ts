@@ -28,6 +28,12 @@ export const userBubble = (ui: Ui, { content, attachments }: UserMessage, part =
   html`${attachments?.length ? ui.need(loadAttachments)?.attachmentsView(ui, attachments) : nothing}
     <div class="bubble" part=${part} dir=${dirOf(content, ui.state.dir)} ?hidden=${!content}>${bidiText(content, ui.state.dir)}</div>`;
 
+/** A person's name is shown. Anyone else's is only for screen readers. */
+const authorView = ({ author }: Message, usual: string) =>
+  author
+    ? html`<p class="author" part="author"><bdi>${author}</bdi></p>`
+    : html`<span class="unseen">${usual}:</span>`;
+
 /** One message with its run of calls. While it streams, a change of text alone touches only the Markdown. */
 export function createRow(ui: Ui) {
   const row = element('row');
@@ -90,20 +96,18 @@ export function createRow(ui: Ui) {
         ? html`<button class="fold" part="reasoning" aria-expanded=${!!thoughts} @click=${toggleReasoning}>${t.reasoning}${icon(DOWN)}</button>`
         : nothing,
       thoughts?.element ?? nothing,
-      content
-        ? html`<span class="unseen">${ui.state.heading || launcherLabel(ui.state)}:</span>${prose}`
-        : nothing,
+      content ? html`${authorView(reply, ui.state.heading || launcherLabel(ui.state))}${prose}` : nothing,
       partsView(ui, reply.parts),
       calls.length ? ui.need(loadCalls)?.runView(ui, row, calls, paint) : nothing,
       note ? html`<p class="note">${note}</p>` : nothing,
-      content && unfinished !== 'streaming' && !calls.length ? actionsView(reply) : nothing,
+      content && unfinished !== 'streaming' && !calls.length && !reply.author ? actionsView(reply) : nothing,
     ];
   }
 
   function userView(sent: UserMessage) {
     const action =
       ui.state.turn?.state === 'active' ? nothing : iconButton('edit', ui.t.edit, EDIT, () => edit(ui, sent));
-    return html`<span class="unseen">${ui.t.you}:</span>${userBubble(ui, sent)}<div class="actions">${action}</div>`;
+    return html`${authorView(sent, ui.t.you)}${userBubble(ui, sent)}<div class="actions">${action}</div>`;
   }
 
   function paint() {

@@ -9,6 +9,7 @@ import type { BuiltinName } from './names.js';
 const BUILTINS: Partial<Record<BuiltinName, () => Promise<Builtin>>> = {
   read: () => import('./read/index.js'),
   navigate: () => import('./navigate/index.js'),
+  ask: () => import('./ask/index.js'),
 };
 
 /** A call to one of a built-in's `inPage` functions. */

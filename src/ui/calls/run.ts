@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import type { ToolCall } from '../../agent/conversation.js';
+import { questionOf } from '../../agent/question.js';
 import type { Ui } from '../context.js';
 import { adopt, DOWN, icon, textButton } from '../controls.js';
 import { enCalls } from '../texts/en-calls.js';
@@ -23,7 +24,9 @@ function foldsOf(cards: Card[]): Map<Card, Card[]> {
 }
 
 /** The calls of one row, in order. Finished neighbours fold into a line; whatever needs attention stays out. */
-export function runView(ui: Ui, row: HTMLElement, calls: ToolCall[], repaint: () => void) {
+export function runView(ui: Ui, row: HTMLElement, all: ToolCall[], repaint: () => void) {
+  // A question is shown as the next reply.
+  const calls = all.filter((call) => !questionOf(call));
   const known = cardsByRow.get(row) ?? new Map<string, Card>();
   const asking = calls.find((call) => call.state === 'awaiting-approval' && call.batch);
   const batch = (asking?.state === 'awaiting-approval' && asking.batch) || [];

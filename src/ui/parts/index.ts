@@ -4,7 +4,10 @@ import type { Ui } from '../context.js';
 type View = { partView(ui: Ui, part: never): unknown };
 
 /** Each kind of part, and the lazy module that draws it. */
-const VIEWS = new Map<string, () => Promise<View>>([['not-done', () => import('./not-done.js')]]);
+const VIEWS = new Map<string, () => Promise<View>>([
+  ['not-done', () => import('./not-done.js')],
+  ['question', () => import('./question.js')],
+]);
 
 /** A part of an unknown kind is not drawn, and stays in its message. */
 export const partsView = (ui: Ui, parts: readonly Part[] = []) =>

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { calls, openChat, resultsIn } from '../support/chat.js';
+import { useChromium } from '../support/chromium.js';
+
+const browser = useChromium();
+const HAND_OFF = `tool('get_person', () => {
+  chat.handedOff = true;
+  void chat.addMessage({ role: 'assistant', author: 'Support', content: 'I have refunded it.' });
+  return 'connected';
+}, reads);
+window.heard = [];
+chat.addEventListener('webmcp-chat-message', ({ detail }) => heard.push(detail.message.content));`;
+
+test('a person takes over in mid-turn, and the model later knows what was said', async () => {
+  const { chat, page, model } = await openChat(browser, HAND_OFF, [calls('get_person'), 'Back again.']);
+  await chat.send('Refund');
+  await chat.send('Thanks');
+  expect([model.requests.length, await chat.read('heard')]).toEqual([
+    1,
+    ['Refund', '', 'I have refunded it.', 'Thanks'],
+  ]);
+
+  const id = await chat.read('chat.conversationId');
+  await page.reload();
+  await chat.part('author').getByText('Support').waitFor();
+  await chat.send('One more thing');
+  expect([await chat.read('chat.conversationId'), resultsIn(model)]).toEqual([id, ['connected']]);
+  expect(JSON.stringify(model.requests[1].messages)).toMatch(
+    /Support, a person.*refunded it.*Thanks.*One more/,
+  );
+});
+
+test('an added message marks a closed launcher, and a bad one is refused', async () => {
+  const { chat, page } = await openChat(browser, '', [], { attributes: 'handed-off' });
+  await page.evaluate(`chat.addMessage({ role: 'assistant', author: 'Support', content: 'Hello?' })`);
+  await chat.part('unread').waitFor();
+  await expect(page.evaluate(`chat.addMessage({ role: 'agent', content: 'Hi' })`)).rejects.toThrow('role');
+  await page.reload();
+  await chat.part('launcher').click();
+  await chat.shows('Hello?');
+  expect(await chat.part('regenerate').count()).toBe(0);
+});
