@@ -48,9 +48,9 @@ function patternFindings(
 }
 
 /** Departures from the guide to writing tools, in a tool's definition and in the outcomes seen so far. */
-export function findingsFor(tool: Tool, outcomes: readonly Outcome[]): string[] {
+export function findingsFor(tool: Tool, isAnnotated: boolean, outcomes: readonly Outcome[]): string[] {
   const findings: string[] = [];
-  if (!tool.form && !(tool.readOnly || tool.consequential || tool.untrusted || tool.debugging)) {
+  if (!tool.form && !isAnnotated) {
     findings.push(
       'No annotations. Set readOnlyHint if it only reads, and consequentialHint if it cannot be undone.',
     );

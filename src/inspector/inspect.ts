@@ -14,6 +14,7 @@ import { createInspector } from './inspector.js';
 import type { Report, RunTool, ToolReport } from './report.js';
 import { SeenTools } from './seen-tools.js';
 import { Timeline } from './timeline.js';
+import { unregisteredTools } from './unregistered.js';
 import { wireTool } from '../providers/chat-completions/functions.js';
 import { mapSchema } from '../providers/schema/index.js';
 import { describeRuntime, diagnose } from '../sources/page/diagnostics.js';
@@ -33,6 +34,11 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
   const byHand = new Map<string, Outcome>();
   const seen = new SeenTools();
   const recordTools = () => seen.record(source.discovery.tools, source.pageUrl);
+
+  const isAnnotated = (tool: Tool) =>
+    tool.readOnly ||
+    tool.consequential ||
+    !!source.discovery.listing.entries.get(tool.key)?.handle.annotations;
 
   function consentFor(tool: Tool) {
     const question = standingQuestion(tool, settings());
@@ -56,7 +62,7 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
       const report = {
         tool,
         consent: consentFor(tool),
-        findings: findingsFor(tool, outcomes.get(tool.key) ?? []),
+        findings: findingsFor(tool, isAnnotated(tool), outcomes.get(tool.key) ?? []),
       };
       const definition = definitions.get(tool);
       if (!definition) {
@@ -76,7 +82,7 @@ export function inspect(agent: Agent, source: PageTools, settings: () => Setting
     });
     return {
       runtime: describeRuntime(),
-      problems: diagnose(source.discovery, source.fromOrigins, true),
+      problems: [...unregisteredTools(listed), ...diagnose(source.discovery, source.fromOrigins, true)],
       tools,
       siteTools: seen.entries,
       timeline: timeline.entries,

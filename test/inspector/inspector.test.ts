@@ -61,6 +61,39 @@ describe.each(RUNTIMES)('the inspector (%s)', (runtime) => {
     expect(JSON.parse(await row('cart.add').locator('pre').textContent())).toEqual(sent);
   });
 
+  test('says why a tool or a frame is missing', async () => {
+    const others = await Promise.all(Array.from({ length: 5 }, () => browser.newSite()));
+    const [sandboxed, selfOnly, lazy, missing, inShadow] = others.map(({ origin }) => origin);
+    const { page, chat } = await openChat(
+      browser,
+      `tool('Add to cart'); tool('save', undefined, { annotations: { readOnlyHint: false } });
+      holder.attachShadow({ mode: 'open' }).innerHTML = '<iframe src="${inShadow}/"></iframe>';`,
+      [],
+      {
+        attributes: `open debug from-origins="${others.map(({ origin }) => origin).join(' ')}"`,
+        body: `<form toolname="contact"></form><div id="holder"></div>
+          <script>document.modelContext?.registerTool({ name: 'early', description: 'Early', execute() {} })</script>
+          <iframe allow="tools" sandbox="allow-scripts" src="${sandboxed}/"></iframe>
+          <iframe allow="tools 'self'" src="${selfOnly}/"></iframe>
+          <iframe allow="tools" src="${missing}/nowhere"></iframe>
+          <iframe allow="tools" loading="lazy" src="${lazy}/" style="margin-top: 20000px"></iframe>`,
+      },
+    );
+    await chat.part('inspector').click();
+    for (const text of [
+      'registerTool refused "Add to cart": a name has',
+      'The form "contact" needs a tooldescription',
+      `${sandboxed}: its sandbox needs allow-same-origin`,
+      `${selfOnly}: its <iframe> needs allow="tools", and allow="tools 'self'" does not`,
+      `${lazy}: its <iframe> has not loaded yet. Remove loading="lazy"`,
+      `${missing}: check that its page loads`,
+      `${inShadow}: its <iframe> needs allow="tools".`,
+    ])
+      await page.getByText(text).waitFor();
+    expect(await page.getByText('may have run before').count()).toBe(runtime === 'native' ? 0 : 1);
+    expect(await page.locator('[data-tool=save]').textContent()).not.toContain('No annotations');
+  });
+
   test('runs and cancels a tool by hand, with no model', async () => {
     const { model, row } = await openInspector();
     const run = async (name: string, input: string, result: string) => {

@@ -1,4 +1,4 @@
-import { allowsTools } from './allow-attribute.js';
+import { allowsTools } from '../../shared/allow-attribute.js';
 import type { Channel } from './channel.js';
 import type { Peer } from './peer.js';
 import { iframesIn, isSameOrigin } from './tree.js';

@@ -3,7 +3,7 @@ import { LIMITS } from '../../agent/limits.js';
 import type { Tool } from '../../agent/tool.js';
 import { digest, isObject, messageOf } from '../../shared/values.js';
 import { dropsHints, schemaText, windowOf } from './dialect.js';
-import { ancestry, documentOf, frameId } from './frames.js';
+import { ancestry, documentOf, frameId, queryDeep } from './frames.js';
 
 export interface Entry {
   tool: Tool;
@@ -51,13 +51,6 @@ export function parseSchema(text: string): JsonObject | undefined {
   return isObject(schema) ? schema : undefined;
 }
 
-function formsIn(root: ParentNode | undefined): HTMLFormElement[] {
-  const inShadows = [...(root?.querySelectorAll('*') ?? [])].flatMap(({ shadowRoot }) =>
-    shadowRoot ? formsIn(shadowRoot) : [],
-  );
-  return [...(root?.querySelectorAll<HTMLFormElement>('form[toolname]') ?? []), ...inShadows];
-}
-
 /** Turns a runtime's handles into tools. A tool that has not changed since `previous` is the same object. */
 export function describeTools(
   context: WebMCP.ModelContext,
@@ -75,7 +68,7 @@ export function describeTools(
   };
   const forms = new Map<Window, HTMLFormElement[]>();
   const findForm = (view: Window, name: string) => {
-    if (!forms.has(view)) forms.set(view, formsIn(documentOf(view)));
+    if (!forms.has(view)) forms.set(view, queryDeep<HTMLFormElement>(documentOf(view), 'form[toolname]'));
     return forms.get(view)!.find((form) => form.getAttribute('toolname') === name);
   };
 

@@ -1,6 +1,8 @@
+import { allowsTools } from '../../shared/allow-attribute.js';
 import { warnOnce } from '../../shared/warn.js';
 import { dropsHints, isOurPolyfill } from './dialect.js';
 import type { Discovery } from './discovery.js';
+import { documentOf, queryDeep } from './frames.js';
 import type { ParsedOrigins } from './origins.js';
 import { onlyRegisters } from './runtime.js';
 
@@ -11,6 +13,19 @@ const FAILURES: Record<string, string> = {
 };
 
 const originOf = (url: string | undefined) => (url && URL.canParse(url) ? new URL(url).origin : undefined);
+
+/** What another origin's page does cannot be seen from here. */
+const candidates = () =>
+  `check that its page loads (no 404 or redirect), that it loads polyfill.js for browsers without WebMCP, and that it registers them with exposedTo: ["${origin}"].`;
+
+function whySilent(frame: HTMLIFrameElement, other: string): string {
+  const blocked = ['allow-scripts', 'allow-same-origin'].filter((flag) => !frame.sandbox.contains(flag));
+  if (frame.hasAttribute('sandbox') && blocked.length) return `its sandbox needs ${blocked.join(' and ')}.`;
+  if (!allowsTools(frame, origin, other))
+    return `its <iframe> needs allow="tools"${frame.allow && `, and allow="${frame.allow}" does not cover that origin`}.`;
+  if (documentOf(frame.contentWindow)?.URL !== 'about:blank') return candidates();
+  return `its <iframe> has not loaded yet${frame.loading === 'lazy' ? '. Remove loading="lazy"' : ''}.`;
+}
 
 /**
  * For each tool that is probably wanted and cannot be seen, the piece that is most likely missing. `isThorough`
@@ -39,25 +54,23 @@ export function diagnose(
 
   const heard = new Set(Array.from(listing.entries.values(), ({ tool }) => tool.origin));
   const framed = new Set<string>();
-  const check = (other: string | undefined, isAllowed: boolean, isWanted: boolean) => {
-    if (!other || other === origin || heard.has(other)) return;
+  const isSilent = (other: string | undefined): other is string =>
+    !!other && other !== origin && !heard.has(other);
+  const notListed = (other: string) => `To use the tools of ${other}, add it to from-origins.`;
+  for (const frame of queryDeep<HTMLIFrameElement>(document, 'iframe')) {
+    const other = originOf(frame.src);
+    if (!isSilent(other)) continue;
     framed.add(other);
-    if (!origins.includes(other)) {
-      if (isWanted) problems.push(`To use the tools of ${other}, add it to from-origins.`);
-    } else if (!isAllowed) {
-      problems.push(`No tools from ${other}: its <iframe> needs allow="tools".`);
-    } else {
-      problems.push(
-        `No tools from ${other}: it must register them with exposedTo: ["${origin}"], and load polyfill.js for browsers without WebMCP.`,
-      );
-    }
-  };
-  for (const frame of document.querySelectorAll('iframe')) {
-    const isAllowed = /(^|;)\s*tools\b/.test(frame.getAttribute('allow') ?? '');
-    check(originOf(frame.src), isAllowed, isAllowed);
+    if (origins.includes(other)) problems.push(`No tools from ${other}: ${whySilent(frame, other)}`);
+    else if (allowsTools(frame, origin, other)) problems.push(notListed(other));
   }
-  if (parent !== window)
-    check(originOf(location.ancestorOrigins?.[0] ?? document.referrer), true, !heard.size);
+  const embedder =
+    parent === window ? undefined : originOf(location.ancestorOrigins?.[0] ?? document.referrer);
+  if (isSilent(embedder)) {
+    framed.add(embedder);
+    if (origins.includes(embedder)) problems.push(`No tools from ${embedder}: ${candidates()}`);
+    else if (!heard.size) problems.push(notListed(embedder));
+  }
   for (const other of isThorough ? origins : []) {
     if (!heard.has(other) && !framed.has(other))
       problems.push(`No tools from ${other}, and no <iframe> of this page has that origin.`);

@@ -17,6 +17,14 @@ export function documentOf(view: Window | null | undefined): Document | undefine
 /** The outermost document that we can read: the page, when the assistant is in a frame of its own origin. */
 export const pageDocument = (): Document => ancestry().map(documentOf).findLast(Boolean)!;
 
+/** As `querySelectorAll`, in open shadow roots too. It reads every element. */
+export function queryDeep<Found extends Element>(root: ParentNode | undefined, selector: string): Found[] {
+  const inShadows = [...(root?.querySelectorAll('*') ?? [])].flatMap(({ shadowRoot }) =>
+    shadowRoot ? queryDeep<Found>(shadowRoot, selector) : [],
+  );
+  return [...(root?.querySelectorAll<Found>(selector) ?? []), ...inShadows];
+}
+
 /** Firefox makes no `WeakRef` of another origin's window, so closed ones are taken out by hand. */
 const ids = new Map<Window, string>();
 

@@ -17,6 +17,9 @@ const watched = new WeakSet<WebMCP.ModelContext>();
 /** By name, the tools of a runtime that cannot list them. */
 export const unlisted = new Map<string, { tool: WebMCP.ModelContextTool; signal?: AbortSignal }>();
 
+/** Why the runtime refused a tool, by its name. The inspector shows these. */
+export const refusals = new Map<string, string>();
+
 /** Covers the tools that are registered from now on. */
 export function watchRegistrations(context = globalThis.document?.modelContext): void {
   if (!context?.registerTool || watched.has(context)) return;
@@ -33,10 +36,19 @@ export function watchRegistrations(context = globalThis.document?.modelContext):
           () => unlisted.set(tool.name, { tool, signal: options?.signal }),
           reportError,
         );
-      return result;
+      return notingRefusal(given?.name, result);
     },
   );
 }
+
+/** The page gets the rejection as before, and so does its console if the page ignores it. */
+const notingRefusal = (name: string, result: unknown) =>
+  result instanceof Promise
+    ? result.catch((error: Error) => {
+        if (error?.name !== 'AbortError') refusals.set(`${name}`, error?.message);
+        throw error;
+      })
+    : result;
 
 function withWatching(tool: WebMCP.ModelContextTool): WebMCP.ModelContextTool {
   const { name } = tool;
