@@ -57,9 +57,7 @@ export function questionFor(
 /** Whether a call can change something, or carry data to another origin. */
 const canDoHarm = (tool: Tool, input: JsonObject, homeOrigins: string[]) =>
   !tool.internal &&
-  (!tool.readOnly ||
-    (tool.foreign && Object.keys(input).length > 0) ||
-    (!tool.navigates && hasForeignUrl(input, homeOrigins)));
+  (!tool.readOnly || tool.foreign || (!tool.navigates && hasForeignUrl(input, homeOrigins)));
 
 function isRepeat(tool: Tool, input: JsonObject, { messages, turn }: Conversation): boolean {
   const wanted = canonical(input);

@@ -102,6 +102,9 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     );
     await ask('Add a flask');
     await click('[part~=approve]');
+    // The frame's result was untrusted, so its next call asks too.
+    await sees('.caution', 'untrusted');
+    await click('[part~=approve]');
     await sees(REPLY, 'Added.');
     expect(resultsIn(model).at(-1)).toEqual({ cart: ['1 × Tarn Flask: €32'], subtotal: '€32' });
     expect(offered(model.requests.at(-1))).toContain('set_quantity');
