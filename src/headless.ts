@@ -3,6 +3,7 @@ import { Agent } from './agent/agent.js';
 import type { Store } from './agent/store.js';
 import type { Page, ToolSource } from './agent/source.js';
 import { agentSettings } from './chat/agent-config.js';
+import { reportEvents, withConversationId } from './chat/analytics.js';
 import { factsOf } from './chat/page-facts.js';
 import { toolSources } from './chat/tool-sources.js';
 import { readSettings, type Given, type NamesWith } from './element/settings.js';
@@ -27,16 +28,18 @@ export function createAgent(options: CreateAgentOptions): Agent {
   const page = globalThis.document as Document | undefined;
   if (!page && !options.source)
     throw new Error('createAgent needs a document, or a tool source as "source".');
-  const config = () => readSettings(options);
+  const config = () => withConversationId(readSettings(options), () => agent.conversation.id);
   const source = options.source ?? new PageTools({ fromOrigins: () => options.fromOrigins });
   const callPage = (call: PageCall) =>
     runInPage({ document: pageDocument(), route: () => false }, config().builtinTools, call);
-  return new Agent({
+  const agent: Agent = new Agent({
     sources: source instanceof PageTools ? toolSources(source, config, callPage) : [source],
     page: source,
     settings: agentSettings(config, () => factsOf(page, page?.documentElement.lang, options.context)),
     store: options.store,
   });
+  agent.subscribe((events) => void reportEvents(events, config));
+  return agent;
 }
 
 export { Agent, PageTools };

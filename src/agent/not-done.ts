@@ -1,12 +1,20 @@
 /** The actions of a turn that were tried and did not happen, whatever the model says of them. */
+import { isObject, parseJson } from '../shared/values.js';
 import { callsOf, lastExchange, type Conversation, type ToolCall } from './conversation.js';
 import { statusOf } from './outcomes.js';
 
 export type NotDonePart = {
   type: 'not-done';
-  actions: { name: string; title: string; status: Status }[];
+  actions: {
+    name: string;
+    title: string;
+    /** Its arguments, to tell calls of one tool apart. */ detail: string;
+    status: Status;
+  }[];
 };
 type Status = 'failed' | 'denied' | 'cancelled' | 'skipped';
+
+const MAX_DETAIL = 200;
 
 /** Whether `later` can be taken for another attempt at `earlier`. */
 function isRetry(later: ToolCall, earlier: ToolCall): boolean {
@@ -53,10 +61,22 @@ export function reminderFor(conversation: Conversation): string | undefined {
   return `The visitor has not seen your last reply, because this did not succeed: ${names}. If the error shows how to put it right, make the corrected call now. Otherwise answer again, in the visitor's language, and say plainly what was not done.`;
 }
 
+function detailOf(call: ToolCall): string {
+  const written = parseJson(call.arguments);
+  const values = isObject(written) ? Object.values(written) : [];
+  return values
+    .filter((value) => typeof value === 'string' || Number.isSafeInteger(value))
+    .map(String)
+    .join(', ')
+    .slice(0, MAX_DETAIL)
+    .toWellFormed();
+}
+
 export function notDonePart(conversation: Conversation): NotDonePart | undefined {
   const actions = unfinishedActions(conversation).map((call) => ({
     name: call.tool?.name ?? call.name,
     title: call.tool?.title ?? '',
+    detail: detailOf(call),
     status: statusOf(call) as Status,
   }));
   return actions.length ? { type: 'not-done', actions } : undefined;

@@ -16,6 +16,7 @@ export interface AgentConfig extends Omit<Settings, 'describePage'> {
   context?: SiteContext;
   fromOrigins?: string | readonly string[];
   siteTools?: string;
+  analytics?: boolean;
   serverTools?: boolean;
   builtinTools?: readonly BuiltinName[];
 }

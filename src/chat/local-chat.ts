@@ -7,6 +7,7 @@ import type { PageCall } from '../sources/builtin/index.js';
 import { pageDocument } from '../sources/page/frames.js';
 import { loadExecution, PageTools, type HostPage } from '../sources/page/page-tools.js';
 import { agentSettings, type AgentConfig } from './agent-config.js';
+import { reportEvents, withConversationId } from './analytics.js';
 import { runCommand, type Command } from './commands.js';
 import { HistoryBinding, type HistoryMode } from './history-binding.js';
 import { factsOf, type PageFacts } from './page-facts.js';
@@ -50,7 +51,7 @@ export class LocalChat implements Backend {
 
   constructor(prefix: string, owner: Owner) {
     this.owner = owner;
-    const config = () => this.owner.config();
+    const config = () => withConversationId(this.owner.config(), () => this.#binding.conversationId);
     this.source = new PageTools({
       fromOrigins: () => config().fromOrigins,
       host: () => this.owner.host,
@@ -74,6 +75,7 @@ export class LocalChat implements Backend {
         onTurnArrived: () => this.source.settling.notice('new-page'),
       },
     );
+    this.#binding.agent.subscribe((events) => void reportEvents(events, config));
     this.#binding.agent.subscribe((events) => this.#onAgentChange(events));
 
     const onPageEvent = ({ type }: Event) => {

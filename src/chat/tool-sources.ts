@@ -1,5 +1,5 @@
 import type { Run } from '../agent/run.js';
-import { endpointUrl, readHeaders } from '../providers/transport/endpoint.js';
+import { endpointUrl, readHeaders, routeUrl } from '../providers/transport/endpoint.js';
 import { builtinSources, type PageCall } from '../sources/builtin/index.js';
 import type { PageTools } from '../sources/page/page-tools.js';
 import { relaySources } from '../sources/relay/index.js';
@@ -15,7 +15,7 @@ export const toolSources = (
   page,
   siteTools(() => config().siteTools, page),
   relaySources(
-    () => (config().serverTools ? endpointUrl(config().endpoint) : undefined),
+    () => (config().serverTools ? routeUrl.bind(null, endpointUrl(config().endpoint)) : undefined),
     () => readHeaders(config().headers),
   ),
   builtinSources(() => config().builtinTools, page, callPage),

@@ -70,6 +70,8 @@ export const SETTINGS = {
   greeting: { parse: trimmed, owner: 'either' },
   /** First messages to offer: a JSON array, or texts separated by `|` or line breaks. */
   suggestions: { parse: asIs<string | readonly string[]>, owner: 'either' },
+  /** Tells the relay the conversation's id, and which calls failed and replies were rated. */
+  analytics: { parse: flag, default: false, owner: 'agent' },
   /** A person has taken over: the visitor's messages are kept and reported, and no model is asked. */
   handedOff: { parse: flag, default: false, owner: 'either', reflect: true },
   /** Offers `debugging` tools to the model, and adds the inspector. */

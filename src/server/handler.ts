@@ -1,11 +1,13 @@
+import { conversationOf, EVENTS_PATH } from '../shared/analytics.js';
 import { CALL_PATH, LIST_PATH } from '../shared/server-tools.js';
 import { parseChatRequest } from './chat-request.js';
 import { LimitError } from './limits/limit-error.js';
-import { createLimiter } from './limits/limiter.js';
+import { createLimiter, type Pass } from './limits/limiter.js';
 import { visitorIdentifier } from './limits/visitor.js';
 import { budgetTokens } from './meter.js';
-import type { ChatHandler, ChatHandlerOptions, Relay, RequestContext, UsageReport } from './options.js';
+import type { ChatHandler, ChatHandlerOptions, Relay, RequestContext } from './options.js';
 import { corsHeaders } from './origin.js';
+import { parsePageEvents } from './page-events.js';
 import { describeError, RelayError } from './relay-error.js';
 import { reply, type Exchange } from './reply.js';
 import { readJson } from './request-body.js';
@@ -18,7 +20,9 @@ const CHAT_PATH = '/chat/completions';
 
 /** Which of the relay's routes a path is, under any prefix. */
 export const routeOf = (path: string) =>
-  [CHAT_PATH, LIST_PATH, CALL_PATH].find((route) => path.endsWith(route) || path.endsWith(`${route}/`));
+  [CHAT_PATH, LIST_PATH, CALL_PATH, EVENTS_PATH].find(
+    (route) => path.endsWith(route) || path.endsWith(`${route}/`),
+  );
 
 /** The relay, as a Fetch handler. It throws a `SettingError` for a bad option. */
 export const createChatHandler = (options: ChatHandlerOptions): Relay => createRelay(options);
@@ -47,12 +51,20 @@ export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher)
     return text;
   }
 
-  async function report(usage: UsageReport) {
+  async function callHook(name: string, call: () => unknown) {
     try {
-      await settings.onUsage?.(usage);
+      await call();
     } catch (error) {
-      log(`onUsage failed: ${describeError(error)}`);
+      log(`${name} failed: ${describeError(error)}`);
     }
+  }
+
+  async function takeEvents(request: Request, user: string | undefined, pass: Pass) {
+    const events = parsePageEvents(await readJson(request, limits, (bytes) => pass.holdBytes(bytes)));
+    const conversationId = conversationOf(request);
+    for (const event of events)
+      await callHook('onEvent', () => settings.onEvent?.({ ...event, user, conversationId }));
+    return new Response(null, { status: 204 });
   }
 
   async function answer(request: Request, context: RequestContext): Promise<Response> {
@@ -61,7 +73,7 @@ export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher)
       throw new RelayError(
         404,
         'not_found',
-        'The relay answers only at {endpoint}/chat/completions, and under {endpoint}/server-tools/.',
+        'The relay answers only at {endpoint}/chat/completions and /chat/page-events, and under {endpoint}/server-tools/.',
       );
     }
     if (request.method === 'OPTIONS') return new Response(null, { status: 204 });
@@ -75,6 +87,10 @@ export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher)
       throw new TypeError("authorize must return a user's id, a boolean or a Response.");
     const visitor = identify(request, context, verdict === true ? undefined : String(verdict));
 
+    if (route === EVENTS_PATH) {
+      const pass = await admit(visitor);
+      return takeEvents(request, visitor.user, pass).finally(() => pass.close(0));
+    }
     if (route !== CHAT_PATH) {
       const tools = await (toolRoutes ??= loadTools());
       const pass = await admit(visitor);
@@ -105,7 +121,7 @@ export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher)
       const usage = { user, address, model, ...spending, outcome, durationMs: Date.now() - startedAt };
       const closed = pass.close(providerFailed ? 0 : budgetTokens(usage, prices, limits.maxOutputTokens));
       span?.end(usage, failure);
-      const reported = report(usage);
+      const reported = callHook('onUsage', () => settings.onUsage?.(usage));
       context.waitUntil?.(Promise.all([closed, reported]));
       return closed;
     };

@@ -1,3 +1,4 @@
+import type { PageEvent } from '../shared/analytics.js';
 import type { McpServer, ServerTool } from './tools/options.js';
 import type { Api, ProviderName } from './upstream/presets.js';
 
@@ -120,6 +121,10 @@ export interface ChatHandlerOptions {
   redis?: object | undefined;
   /** Called once for each request that was sent to the provider. */
   onUsage?: ((usage: UsageReport) => unknown) | undefined;
+  /** Called for each failed call and rating that an element with `analytics` reports. */
+  onEvent?:
+    | ((event: PageEvent & { user?: string | undefined; conversationId?: string | undefined }) => unknown)
+    | undefined;
   /** Emits an OpenTelemetry span for each request to the provider and each tool call. Only with `'content'` does it hold messages. */
   tracing?: boolean | 'content' | undefined;
   /** For a million tokens, in any currency. */

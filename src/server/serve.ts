@@ -36,6 +36,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     ...options,
     redis,
     onUsage: (usage) => console.log(JSON.stringify({ time: new Date(), ...usage, address: undefined })),
+    onEvent: (event) => console.log(JSON.stringify({ time: new Date(), ...event })),
   });
   const relay = toNodeListener(handler);
 

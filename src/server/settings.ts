@@ -103,6 +103,7 @@ const schema = z.strictObject({
     .optional(),
   authorize: callback<'authorize'>(),
   onUsage: callback<'onUsage'>(),
+  onEvent: callback<'onEvent'>(),
   log: callback<'log'>(),
   fetch: callback<'fetch'>(),
 });

@@ -1,4 +1,5 @@
 // OpenTelemetry spans, by the GenAI semantic conventions. This file loads only if `tracing` is set.
+import { conversationOf } from '../shared/analytics.js';
 import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { parseObject, reportsFailure } from '../shared/tool-failure.js';
 import type { CallAnswer, CallRequest } from '../shared/server-tools.js';
@@ -18,7 +19,6 @@ const PROVIDER_NAMES: Partial<Record<ProviderName, string>> = {
   mistral: 'mistral_ai',
 };
 /** A client writes it, so it must not be a way to put text of any length in a trace. */
-const CONVERSATION_ID = /^[!-~]{1,128}$/;
 
 /** Starts the span of one request to the model, as a child of the server's active span. */
 export function startChatSpan(request: Request, chat: ChatRequest, settings: Settings) {
@@ -28,7 +28,7 @@ export function startChatSpan(request: Request, chat: ChatRequest, settings: Set
     attributes: {
       'gen_ai.operation.name': 'chat',
       'gen_ai.provider.name': PROVIDER_NAMES[provider] ?? provider,
-      'gen_ai.conversation.id': request.headers.get('x-conversation-id')?.match(CONVERSATION_ID)?.[0],
+      'gen_ai.conversation.id': conversationOf(request),
       'gen_ai.request.model': model,
       'gen_ai.request.max_tokens': limits.maxOutputTokens < Infinity ? limits.maxOutputTokens : undefined,
       'gen_ai.request.stream': true,

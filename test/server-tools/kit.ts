@@ -88,6 +88,7 @@ export async function openWithRelay(browser, options, steps, script = '') {
     '/': chatPage(script, 'open server-tools'),
     '/api/chat/server-tools/list': route,
     [CALL]: route,
+    '/api/chat/chat/page-events': route,
   };
   if (options.mcpServers) await toolClient(`${site.origin}/api/chat`).wholeList();
   const page = await browser.newPage();

@@ -1,7 +1,7 @@
 import { newId } from '../../agent/conversation.js';
 import type { ModelEvent, ModelMessage, ModelRequest } from '../../agent/provider.js';
 import type { Complaint } from '../../shared/provider-failure.js';
-import { endpointUrl, placeOf } from '../transport/endpoint.js';
+import { endpointUrl, placeOf, routeUrl } from '../transport/endpoint.js';
 import type { RequestError } from '../transport/retry.js';
 import type { Attempt, Exchange } from '../transport/stream.js';
 import type { Functions } from './functions.js';
@@ -22,8 +22,7 @@ export function createExchange(
   { messages, tools }: ModelRequest,
   quirks: Quirks,
 ): Exchange {
-  const url = endpointUrl(options.endpoint);
-  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/i, '/chat/completions');
+  const url = routeUrl(endpointUrl(options.endpoint), '/chat/completions');
   const model = options.model?.trim() || undefined;
   const target = `${placeOf(url)} ${model ?? ''}`;
   const latest = replayOf(messages.findLast(replayOf));

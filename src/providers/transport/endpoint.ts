@@ -14,6 +14,13 @@ export function endpointUrl(endpoint = ''): URL {
   throw new ProviderError('setup', 'endpoint must be an http or https URL, without a login.');
 }
 
+/** One of the routes under an endpoint, which a site may have written with `/chat/completions` already. */
+export function routeUrl(endpoint: URL, path: string): URL {
+  const url = new URL(endpoint);
+  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/i, path);
+  return url;
+}
+
 /** A URL without its query, which may hold a secret. Use this in messages and in storage. */
 export const placeOf = (url: URL) => url.origin + url.pathname;
 

@@ -2,15 +2,19 @@ import type { LazySources, ToolSource } from '../../agent/source.js';
 import { messageOf } from '../../shared/values.js';
 import { warnOnce } from '../../shared/warn.js';
 
-/** `server-tools`: the relay's own tools. `endpoint` gives nothing unless the site asks for them. */
-export function relaySources(endpoint: () => URL | undefined, headers: () => Promise<Headers>): LazySources {
+/** `server-tools`: the relay's own tools. `routes` gives nothing unless the site asks for them. */
+export function relaySources(
+  routes: () => ((path: string) => URL) | undefined,
+  headers: () => Promise<Headers>,
+): LazySources {
   let current: { href: string; source: ToolSource } | undefined;
   return async () => {
     try {
-      const url = endpoint();
-      if (!url) return [];
-      if (current?.href !== url.href)
-        current = { href: url.href, source: (await import('./source.js')).relaySource(url, headers) };
+      const urlOf = routes();
+      if (!urlOf) return [];
+      const { href } = urlOf('');
+      if (current?.href !== href)
+        current = { href, source: (await import('./source.js')).relaySource(urlOf, headers) };
       return [current.source];
     } catch (error) {
       // The next step tries again.

@@ -20,15 +20,17 @@ async function refusalOf(response: Response): Promise<string> {
   return `The server answered ${response.status}. ${typeof message === 'string' ? message : ''}`.trim();
 }
 
-export function relaySource(endpoint: URL, headers: () => Promise<Headers>): ToolSource {
+export function relaySource(urlOf: (path: string) => URL, headers: () => Promise<Headers>): ToolSource {
   let tools: Tool[] = [];
   let listing: Promise<void> | undefined;
   let expiresAt = 0;
 
   async function prepare(path: string, init: RequestInit & { signal: AbortSignal }) {
-    const url = new URL(endpoint);
-    url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/i, path);
-    return new Request(url, { method: 'POST', headers: await abortable(headers(), init.signal), ...init });
+    return new Request(urlOf(path), {
+      method: 'POST',
+      headers: await abortable(headers(), init.signal),
+      ...init,
+    });
   }
 
   function toTool({ name, version, title, description, inputSchema, annotations }: ListedTool): Tool | [] {
@@ -43,7 +45,7 @@ export function relaySource(endpoint: URL, headers: () => Promise<Headers>): Too
         description,
         inputSchema: parseSchema(schemaText(inputSchema)),
         ...readAnnotations(annotations),
-        origin: endpoint.origin,
+        origin: urlOf(CALL_PATH).origin,
         foreign: false,
         framed: false,
         hintsDropped: false,

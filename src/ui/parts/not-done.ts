@@ -1,5 +1,6 @@
 import { css, html } from 'lit';
 import type { NotDonePart } from '../../agent/not-done.js';
+import { reveal } from '../calls/invisible.js';
 import { titleView } from '../calls/title.js';
 import type { Ui } from '../context.js';
 import { adopt, ALERT, icon } from '../controls.js';
@@ -22,6 +23,16 @@ const styles = css`
   .not-done strong {
     font-weight: 600;
   }
+  .not-done > div {
+    min-width: 0;
+  }
+  .not-done small {
+    display: block;
+    overflow: hidden;
+    color: var(--_muted);
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
   .not-done ul {
     margin: 0;
     padding: 0;
@@ -37,7 +48,7 @@ export function partView(ui: Ui, { actions }: NotDonePart) {
     ${icon(ALERT)}
     <div>
       <strong>${t.notDone}</strong>
-      <ul>${actions.map((action) => html`<li>${titleView(action)} · ${t[`call.${action.status}`]}</li>`)}</ul>
+      <ul>${actions.map((action) => html`<li>${titleView(action)} · ${t[`call.${action.status}`]}${action.detail && html`<small><bdi>${reveal(action.detail)}</bdi></small>`}</li>`)}</ul>
     </div>
   </div>`;
 }
