@@ -28,7 +28,7 @@ describe('an action that does not happen', () => {
     expect(third.at(-1).content).toContain('did not succeed: book, drop_old');
     expect(await chat.texts()).toEqual(['Hello', 'Really, all set!']);
     expect(await chat.part('not-done').locator('li').allInnerTexts()).toEqual([
-      'Book a table · Failed',
+      'Book a table · Failed\ntaken',
       'Drop old · Skipped',
     ]);
   });
@@ -44,7 +44,7 @@ describe('an action that does not happen', () => {
     await page.reload();
     await expect
       .poll(() => chat.part('not-done').innerText())
-      .toMatch(/Book a table · Declined\sDrop old · Skipped/);
+      .toMatch(/Book a table · Declined\sfree\sDrop old · Skipped/);
     expect(await chat.ran()).toEqual([]);
     expect(model.requests).toHaveLength(2);
   });
