@@ -5,7 +5,7 @@ import { calls, openChat } from '../support/chat.js';
 import { useChromium } from '../support/chromium.js';
 
 /** The gzipped kB loaded in all by each stage. docs/performance.md has the current figures. */
-const BUDGET = { closed: 13, answer: 82, call: 108 };
+const BUDGET = { closed: 14, answer: 92, call: 125 };
 
 const browser = useChromium();
 

@@ -5,9 +5,9 @@ import { WebMCPChat } from '../../src/element/element.js';
 import { TOKENS } from '../../src/ui/tokens.js';
 import { element, namesOf } from './manifest.js';
 
-const ui = readdirSync('src/ui', { recursive: true, encoding: 'utf8' })
-  .filter((name) => /(?<!\.test)\.ts$/.test(name) && !name.startsWith('texts'))
-  .map((name) => readFileSync(`src/ui/${name}`, 'utf8'))
+const ui = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((name) => /^(ui|markdown).(?!texts).*(?<!\.test)\.ts$/.test(name))
+  .map((name) => readFileSync(`src/${name}`, 'utf8'))
   .join('\n');
 
 /** The distinct words of the first groups of the patterns, in the source of the UI. */
@@ -44,7 +44,7 @@ test('the tables of docs/theming.md have the tokens of the UI', () => {
 
 test('the tables of docs/theming.md have the parts of the UI', () => {
   const parts = found(
-    /\spart(?:="| = ')([a-z -]+)/g,
+    /\spart(?:="| = '|: ')([a-z -]+)/g,
     /\.part\.(?:add|toggle)\(((?:'[a-z-]+',? ?)+)/g,
     /(?<![\w.])(?:iconButton|textButton|callout|toggle|rate)\(\s*['`]([a-z -]+)/g,
     /\buserBubble\(\w+, \w+, '([a-z -]+)/g,
