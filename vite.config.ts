@@ -8,7 +8,7 @@ const output = { minify: true, comments: false, chunkFileNames: 'chunks/[name]-[
 
 /** The files for a script tag. Bundlers get `dist/lib`, which `tsc` writes with every dependency external. */
 export default defineConfig({
-  plugins: [minifyHtmlLiterals()],
+  plugins: [minifyHtmlLiterals({ exclude: /node_modules/ })],
   publicDir: false,
   builder: {},
   environments: {

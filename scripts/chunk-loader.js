@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 
 const STATIC_IMPORT = /\bimport(?:\{([^}]*)\}from)?"(\.[^"]+)";/g;
 const DYNAMIC_IMPORT = /\bimport\(`(\.[^`]+)`\)/g;
+const RELATIVE_SCRIPT = /(?<=["`])\.\.?\/[\w/-]+\.js(?=["`])/g;
 
 /** One loader for each folder of chunks, found by the folder's URL. */
 const loaderAt = (folder) => `self[Symbol.for(new URL("${folder}",import.meta.url))]`;
@@ -40,7 +41,7 @@ export const chunkLoader = () => ({
           const [target, ...needs] = new Set(needsOf(named(path)));
           return `$load(${[target, ...needs.filter((need) => !isHere(need))].map(nameOf).join()})`;
         });
-      if (/["`]\.\.?\/[\w/-]+\.js["`]/.test(code))
+      if (code.match(RELATIVE_SCRIPT)?.some(named))
         this.error(`An import in ${chunk.fileName} has a form that is new to chunk-loader.`);
 
       if (chunk.isEntry) {

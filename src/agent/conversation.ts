@@ -10,7 +10,14 @@ export { newId };
 export type Opaque = JsonObject;
 
 export type Attachment =
-  | { type: 'image'; name: string; /** A `data:` URL. */ url: string }
+  | {
+      type: 'image';
+      name: string;
+      /** A `data:` URL: the image, or the top of a tall one. */
+      url: string;
+      /** The rest of a tall image, from top to bottom. */
+      slices?: string[];
+    }
   | { type: 'text'; name: string; text: string };
 
 /** Typed content beside a message's or a result's text. A kind that this version does not know is kept. */

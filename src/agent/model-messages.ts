@@ -31,6 +31,11 @@ const contextBlock = (text: string) =>
 const pageChange = ({ nextPage }: Message) =>
   nextPage ? `\n\n${contextBlock(`The page has changed.\n${pageLine(nextPage)}`)}` : '';
 
+const describeImage = (pictures: number) =>
+  pictures > 1
+    ? `A tall image, in ${pictures} overlapping slices from top to bottom.`
+    : `An image${pictures ? '' : ', no longer shown'}.`;
+
 function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
   const images: ContentPart[] = [];
   const texts = message.context ? [contextBlock(message.context)] : [];
@@ -40,8 +45,9 @@ function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
     texts.push(untrusted ? fence(shown, message) : contextBlock(shown));
   }
   for (const file of message.attachments ?? []) {
-    if (file.type === 'image' && !isOld) images.push({ type: 'image', url: file.url });
-    const body = file.type === 'text' ? file.text : `An image${isOld ? ', no longer shown' : ''}.`;
+    const urls = file.type === 'image' && !isOld ? [file.url, ...(file.slices ?? [])] : [];
+    for (const url of urls) images.push({ type: 'image', url });
+    const body = file.type === 'text' ? file.text : describeImage(urls.length);
     texts.push(
       fence(`Attached file: ${file.name}\n${isOld ? shorten(body, SHORTENED_LENGTH) : body}`, message),
     );

@@ -25,9 +25,9 @@ test('text files read the same in UTF-8, with a byte-order mark, and in UTF-16',
 });
 
 test.each([
-  ['a legacy encoding', file('old.csv', Buffer.from('Café;1', 'latin1')), /old\.csv.*Save it as UTF-8/],
+  ['a legacy encoding', file('old.csv', Buffer.from('Café;1', 'latin1')), /old\.csv.*Save it as .*UTF-8/],
   ['UTF-16 with no mark', file('wide.txt', Buffer.from('abc', 'utf16le')), /wide\.txt.*UTF-8/],
-  ['a workbook', file('book.xlsx', 'PK\x03\x04\0\0'), /book\.xlsx is not an image or UTF-8 text/],
+  ['a workbook', file('book.xlsx', 'PK\x03\x04\0\0'), /book\.xlsx is not an image, a PDF or UTF-8 text/],
   ['an empty file', file('none.txt', ''), /none\.txt is empty/],
   ['a long file', file('long.txt', 'ก'.repeat(LIMITS.attachedText * 2)), /long\.txt is too long.*200,000/],
   ['a broken image', file('x.png', 'nope', 'image/png'), /x\.png could not be read/],
@@ -124,4 +124,18 @@ test('a message past the limit is refused and kept', async () => {
   expect(await part('warning').innerText()).toContain('100,000');
   expect(await part('input').inputValue()).toBe(text);
   expect(await sent()).toEqual([]);
+});
+
+test('a right-to-left PDF that a browser printed reads in the order it was written', async () => {
+  const lines = ['سلام، کفش Ridge Runner به قیمت 129.50 دلار', 'שלום עולם 42', 'Total: 19 EUR'];
+  const { page, part, sent } = await open();
+  const printed = await page.context().newPage();
+  await printed.setContent(lines.map((line) => `<p dir="auto">${line}</p>`).join(''));
+  const pdf = await printed.pdf();
+  await printed.close();
+  await choose(page, file('a.pdf', pdf, 'application/pdf'));
+  await part('attachment').waitFor();
+  await part('send').click();
+  const [[, , [{ text }]]] = await sent();
+  expect(text.split('\n')).toEqual(['[Page 1]', ...lines]);
 });

@@ -10,7 +10,7 @@ export async function stagePages(): Promise<Record<string, string>> {
   built ??= build({
     configFile: false,
     logLevel: 'error',
-    plugins: [minifyHtmlLiterals()],
+    plugins: [minifyHtmlLiterals({ exclude: /node_modules/ })],
     resolve: { conditions: ['browser', 'production'] },
     build: {
       write: false,

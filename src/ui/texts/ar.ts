@@ -91,7 +91,11 @@ export default {
   fileTooLong: 'الملف {name} طويل جدًا. الحد الأقصى {limit} حرف.',
   imageTooLarge: 'الملف {name} كبير جدًا. الحد الأقصى {limit} ميغابايت.',
   imageUnreadable: 'تعذّرت قراءة {name}. استخدم صورة JPEG أو PNG أو WebP.',
-  fileUnreadable: 'الملف {name} ليس صورة ولا نصًا بترميز UTF-8. احفظه كنص UTF-8 أو «CSV UTF-8».',
+  fileUnreadable:
+    'الملف {name} ليس صورة ولا PDF ولا نصًا بترميز UTF-8. احفظه بصيغة PDF أو كنص UTF-8 أو «CSV UTF-8».',
+  imageTooTall: 'الصورة {name} طويلة جدًا. الحد الأقصى {limit} بكسل.',
+  pdfUnreadable: 'تعذر فتح {name}. قد يكون تالفًا أو محميًا بكلمة مرور.',
+  pdfWithoutText: 'لا يحتوي {name} على نص مقروء. إن كان ممسوحًا ضوئيًا فأرفق صورة أو لقطة شاشة.',
   fileEmpty: 'الملف {name} فارغ.',
   micBlocked: 'اسمح باستخدام الميكروفون للإملاء.',
   speechFailed: 'الميزة الصوتية غير متاحة الآن.',

@@ -94,7 +94,11 @@ export default {
   imageTooLarge: '{name} ist zu groß. Erlaubt sind {limit} MB.',
   imageUnreadable: '{name} konnte nicht gelesen werden. Verwenden Sie ein JPEG-, PNG- oder WebP-Bild.',
   fileUnreadable:
-    '{name} ist weder ein Bild noch UTF-8-Text. Speichern Sie die Datei als UTF-8-Text oder „CSV UTF-8“.',
+    '{name} ist weder Bild noch PDF noch UTF-8-Text. Bitte als PDF, UTF-8-Text oder „CSV UTF-8“ speichern.',
+  imageTooTall: '{name} ist zu hoch. Das Limit liegt bei {limit} Pixeln.',
+  pdfUnreadable: '{name} ließ sich nicht öffnen. Die Datei ist vielleicht beschädigt oder passwortgeschützt.',
+  pdfWithoutText:
+    '{name} enthält keinen lesbaren Text. Bei einem Scan bitte ein Foto oder einen Screenshot anhängen.',
   fileEmpty: '{name} ist leer.',
   micBlocked: 'Erlauben Sie zum Diktieren das Mikrofon.',
   speechFailed: 'Die Sprachfunktion ist gerade nicht verfügbar.',

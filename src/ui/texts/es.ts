@@ -91,7 +91,11 @@ export default {
   fileTooLong: '{name} es demasiado largo. El límite es de {limit} caracteres.',
   imageTooLarge: '{name} es demasiado grande. El límite es de {limit} MB.',
   imageUnreadable: 'No se pudo leer {name}. Usa una imagen JPEG, PNG o WebP.',
-  fileUnreadable: '{name} no es una imagen ni texto UTF-8. Guárdalo como texto UTF-8 o «CSV UTF-8».',
+  fileUnreadable:
+    '{name} no es una imagen, un PDF ni texto UTF-8. Guárdalo como PDF, texto UTF-8 o «CSV UTF-8».',
+  imageTooTall: '{name} es demasiado alta. El límite es de {limit} píxeles.',
+  pdfUnreadable: 'No se pudo abrir {name}. Puede estar dañado o tener contraseña.',
+  pdfWithoutText: '{name} no tiene texto legible. Si es un escaneo, adjunta una foto o una captura.',
   fileEmpty: '{name} está vacío.',
   micBlocked: 'Permite el micrófono para dictar.',
   speechFailed: 'La voz no está disponible ahora.',

@@ -92,7 +92,11 @@ export default {
   fileTooLong: '{name} خیلی طولانی است. حداکثر {limit} نویسه مجاز است.',
   imageTooLarge: '{name} خیلی بزرگ است. حداکثر {limit} مگابایت مجاز است.',
   imageUnreadable: '{name} خوانده نشد. از تصویر JPEG، PNG یا WebP استفاده کنید.',
-  fileUnreadable: '{name} تصویر یا متن UTF-8 نیست. آن را به صورت متن UTF-8 یا «CSV UTF-8» ذخیره کنید.',
+  fileUnreadable:
+    '{name} تصویر، PDF یا متن UTF-8 نیست. آن را به صورت PDF، متن UTF-8 یا «CSV UTF-8» ذخیره کنید.',
+  imageTooTall: '{name} بیش از حد بلند است. حداکثر {limit} پیکسل.',
+  pdfUnreadable: '{name} باز نشد. شاید خراب باشد یا رمز داشته باشد.',
+  pdfWithoutText: '{name} متن خواندنی ندارد. اگر اسکن است، عکس یا تصویر صفحه را پیوست کنید.',
   fileEmpty: '{name} خالی است.',
   micBlocked: 'برای تایپ صوتی به میکروفون اجازه دهید.',
   speechFailed: 'قابلیت گفتار اکنون در دسترس نیست.',

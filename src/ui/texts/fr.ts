@@ -93,7 +93,11 @@ export default {
   imageTooLarge: '{name} est trop volumineux. La limite est de {limit} Mo.',
   imageUnreadable: 'Impossible de lire {name}. Utilisez une image JPEG, PNG ou WebP.',
   fileUnreadable:
-    '{name} n’est ni une image ni un texte UTF-8. Enregistrez-le en texte UTF-8 ou en « CSV UTF-8 ».',
+    '{name} n’est ni une image, ni un PDF, ni du texte UTF-8. Enregistrez-le en PDF, en texte UTF-8 ou en « CSV UTF-8 ».',
+  imageTooTall: '{name} est trop haute. La limite est de {limit} pixels.',
+  pdfUnreadable: 'Impossible d’ouvrir {name}. Il est peut-être endommagé ou protégé par un mot de passe.',
+  pdfWithoutText:
+    '{name} ne contient pas de texte lisible. Si c’est un scan, joignez une photo ou une capture d’écran.',
   fileEmpty: '{name} est vide.',
   micBlocked: 'Autorisez le micro pour dicter.',
   speechFailed: 'La fonction vocale est indisponible pour le moment.',

@@ -94,7 +94,11 @@ export default {
   imageTooLarge: '{name} は大きすぎます。上限は{limit} MBです。',
   imageUnreadable: '{name} を読み込めませんでした。JPEG、PNG、WebP の画像を使用してください。',
   fileUnreadable:
-    '{name} は画像でも UTF-8 テキストでもありません。UTF-8 テキストか「CSV UTF-8」で保存してください。',
+    '{name} は画像、PDF、UTF-8 テキストのいずれでもありません。PDF、UTF-8 テキスト、または「CSV UTF-8」で保存してください。',
+  imageTooTall: '{name} は縦に長すぎます。上限は {limit} ピクセルです。',
+  pdfUnreadable: '{name} を開けませんでした。破損しているか、パスワードが必要な可能性があります。',
+  pdfWithoutText:
+    '{name} には読み取れるテキストがありません。スキャンの場合は写真かスクリーンショットを添付してください。',
   fileEmpty: '{name} は空です。',
   micBlocked: '音声入力にはマイクを許可してください。',
   speechFailed: '音声機能は現在利用できません。',

@@ -91,7 +91,11 @@ export default {
   fileTooLong: '{name} é longo demais. O limite é de {limit} caracteres.',
   imageTooLarge: '{name} é grande demais. O limite é de {limit} MB.',
   imageUnreadable: 'Não foi possível ler {name}. Use uma imagem JPEG, PNG ou WebP.',
-  fileUnreadable: '{name} não é imagem nem texto UTF-8. Salve como texto UTF-8 ou “CSV UTF-8”.',
+  fileUnreadable: '{name} não é imagem, PDF nem texto UTF-8. Salve como PDF, texto UTF-8 ou “CSV UTF-8”.',
+  imageTooTall: '{name} é alta demais. O limite é de {limit} pixels.',
+  pdfUnreadable: 'Não foi possível abrir {name}. O arquivo pode estar danificado ou ter senha.',
+  pdfWithoutText:
+    '{name} não tem texto legível. Se for uma digitalização, anexe uma foto ou captura de tela.',
   fileEmpty: '{name} está vazio.',
   micBlocked: 'Permita o microfone para ditar.',
   speechFailed: 'O recurso de voz está indisponível no momento.',

@@ -93,7 +93,10 @@ export default {
   imageTooLarge: '{name} quá lớn. Giới hạn là {limit} MB.',
   imageUnreadable: 'Không đọc được {name}. Hãy dùng ảnh JPEG, PNG hoặc WebP.',
   fileUnreadable:
-    '{name} không phải ảnh hay văn bản UTF-8. Hãy lưu dưới dạng văn bản UTF-8 hoặc “CSV UTF-8”.',
+    '{name} không phải ảnh, PDF hay văn bản UTF-8. Hãy lưu thành PDF, văn bản UTF-8 hoặc “CSV UTF-8”.',
+  imageTooTall: '{name} quá cao. Giới hạn là {limit} pixel.',
+  pdfUnreadable: 'Không mở được {name}. Tệp có thể bị hỏng hoặc cần mật khẩu.',
+  pdfWithoutText: '{name} không có văn bản để đọc. Nếu là bản quét, hãy đính kèm ảnh hoặc ảnh chụp màn hình.',
   fileEmpty: '{name} trống.',
   micBlocked: 'Hãy cho phép micrô để nhập bằng giọng nói.',
   speechFailed: 'Tính năng giọng nói hiện không khả dụng.',
