@@ -79,12 +79,24 @@ describe.each(RUNTIMES)('%s', (runtime) => {
     const page = await browser.newPage();
     await page.goto(`${origins.shop}/react`);
     await page.getByLabel('Book a pitch').check();
-    await page.locator('webmcp-chat').evaluate((chat) => void (chat.approval = 'consequential'));
     await ask(page, 'Book for me');
     await expect.poll(() => page.locator('[name=guest]').inputValue()).toBe('Ada');
     await page.getByRole('button', { name: 'Book', exact: true }).click();
     await page.locator('[part~=assistant]', { hasText: 'Booked.' }).waitFor();
     expect(results(model)).toEqual([booking]);
+  });
+
+  test('the same form as an ordinary one keeps what the model filled in when React draws it again', async () => {
+    const booking = { guest: 'Ada', nights: '2', ground: 'gravel', dog: true, news: false };
+    const { origins } = await start(call('fill_book_form', booking), 'Filled in.');
+    const page = await browser.newPage();
+    await page.goto(`${origins.shop}/react`);
+    await page.getByLabel('Book a pitch').check();
+    await page.locator('[toolname]').evaluate((form) => form.removeAttribute('toolname'));
+    await page.locator('webmcp-chat').evaluate((chat) => ((chat.builtinTools = 'forms'), chat.send('Book')));
+    await page.locator('[name=guest]').fill('Ada L.');
+    const sent = await page.evaluate(() => String(new URLSearchParams(new FormData(document.forms[0]))));
+    expect(sent).toBe('guest=Ada+L.&nights=2&ground=gravel&dog=on');
   });
 });
 

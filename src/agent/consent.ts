@@ -22,7 +22,8 @@ export function standingQuestion(tool: Tool, settings: Settings): Question | und
   const once = (reason: ApprovalReason) => ({ reason, canAlways: false });
   if (tool.consequential) return once('consequential');
   if (rule === 'ask' || (rule !== 'allow' && settings.approval === 'always')) return once('policy');
-  if (tool.readOnly) return undefined;
+  // The visitor agrees to a manual form by submitting it.
+  if (tool.readOnly || tool.form === 'manual') return undefined;
   if (tool.hintsDropped) return once('unknown-hints');
   if (rule === 'allow' || settings.approval === 'consequential') return undefined;
   return { reason: 'write', canAlways: true };

@@ -89,7 +89,7 @@ export interface ToolRecord {
   readOnly: boolean;
   consequential: boolean;
   untrusted: boolean;
-  /** Set for a `<form toolname>`. A `manual` one waits for the visitor to submit it. */
+  /** Set for a form. A `manual` one is only filled in, and the visitor submits it. */
   form?: 'auto' | 'manual';
 }
 
@@ -107,6 +107,8 @@ export type ApprovalReason =
   | 'repeat'
   /** The tool is on another page, and going there would lose what the visitor has typed on this one. */
   | 'typed-input'
+  /** Filling in the form would replace what the visitor has typed in it. */
+  | 'replaces-input'
   /** The address is not a plain link of the site's own: it acts, strangers wrote it, or the model made it up. */
   | 'address';
 

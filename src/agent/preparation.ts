@@ -67,17 +67,19 @@ async function prepareVisit(run: Run, call: ToolCall): Promise<Prepared> {
 async function prepareRun(run: Run, call: ToolCall, tool: Tool, toolbox: Toolbox): Promise<Prepared> {
   const written = parseArguments(call.arguments);
   if (written.issues.length) return invalidArguments(written.issues);
-  const checked = await toolbox.sourceOf(tool).validate?.(tool, written.input, run.conversation().messages);
+  const source = toolbox.sourceOf(tool);
+  const checked = await source.validate?.(tool, written.input, run.conversation().messages);
   const { input, issues } = checked ?? validate(tool.inputSchema, written.input);
   if (issues.length) return invalidArguments(issues);
 
+  const replaces = tool.form === 'manual' && (await source.replacesTyping?.(tool, input));
   const question = questionFor(
     tool,
     input,
     run.conversation(),
     run.settings(),
     run.page.homeOrigins?.() ?? [],
-    checked?.ask,
+    replaces ? 'replaces-input' : checked?.ask,
   );
   // A source asks about an input that may do more than the tool usually does, so the call counts as an action.
   if (question && checked?.ask)

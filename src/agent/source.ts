@@ -53,6 +53,8 @@ export interface ToolSource {
     input: JsonObject,
     messages: readonly Message[],
   ): Promise<{ input: JsonObject; issues: Issue[]; ask?: ApprovalReason }>;
+  /** For a `manual` form: whether filling it in would replace text of the visitor's. */
+  replacesTyping?(tool: Tool, input: JsonObject): Promise<boolean>;
   /** Runs a tool that `navigates`. If another page loads before this resolves, `execute` gives the result there. */
   depart?(tool: Tool, input: JsonObject, isApproved: boolean): Promise<Execution>;
   /** For a tool that `viewsPage`. */

@@ -5,7 +5,7 @@ import { html } from '../support/site.js';
 
 const browser = useChromium();
 
-async function openHost(hostAttributes, frameAttributes = '') {
+async function openHost(hostAttributes, frameAttributes = '', forms = '') {
   const [host, assistant, page] = await Promise.all([
     browser.newSite(),
     browser.newSite(),
@@ -17,7 +17,7 @@ async function openHost(hostAttributes, frameAttributes = '') {
     'In the frame',
   );
   const tag = `<webmcp-chat open frame-src="${assistant.origin}/" ${hostAttributes}></webmcp-chat>`;
-  host.pages['/'] = html(`${tag}<p>It costs €249. <a href="/returns">Returns</a>`);
+  host.pages['/'] = html(`${tag}<p>It costs €249. <a href="/returns">Returns</a>${forms}`);
   host.pages['/returns'] = html(`${tag}<p>Within 30 days.`);
   await page.goto(host.origin);
   const inner = (name) => page.frameLocator('iframe').locator(`[part~="${name}"]`);
@@ -27,7 +27,7 @@ async function openHost(hostAttributes, frameAttributes = '') {
     await inner('input').press('Enter');
     await inner('log').getByText('Done.').waitFor();
   }
-  return { ask, model: assistant.model };
+  return { ask, page, model: assistant.model };
 }
 
 test("under frame-src, the host's page is read and its links are followed", async () => {
@@ -44,4 +44,11 @@ test('a frame can narrow what the host allows, and cannot widen it', async () =>
   await ask();
   expect(offeredIn(model.requests[0])).toEqual(['open_link']);
   expect(JSON.stringify(model.requests)).not.toMatch(/249|In the frame/);
+});
+
+test("under frame-src, the host's forms are filled in", async () => {
+  const form = '<form method="post"><input name="town"><button>Save</button></form>';
+  const { ask, page } = await openHost('builtin-tools="forms"', '', form);
+  await ask(calls(['fill_save_form', { town: 'Oslo' }]));
+  expect(await page.locator('[name=town]').inputValue()).toBe('Oslo');
 });

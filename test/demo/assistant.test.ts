@@ -84,7 +84,6 @@ describe.each(ENGINES)('the shop’s assistant in $name', { timeout: 120_000 }, 
     const draft = { topic: 'Repairs', message: 'My zip is stuck.' };
     const { page, model, ask, click, sees } = await visit('/help', call('contact_shop', draft), 'Done.');
     await ask('Write to the shop about my zip');
-    await click('[part~=approve]');
     const fields = () => Object.fromEntries(new FormData(document.querySelector('#contact')));
     await expect.poll(() => page.evaluate(fields)).toEqual(draft);
     expect(model.requests).toHaveLength(1);

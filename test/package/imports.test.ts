@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   polyfill: [],
   server: [],
   agent: [],
-  sources: ['agent', 'polyfill'],
+  sources: ['agent'],
   providers: ['agent'],
   storage: ['agent'],
   testing: ['agent'],

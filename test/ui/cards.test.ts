@@ -182,7 +182,7 @@ test('a renderer draws a finished call once, a string stays text, and one that t
 });
 
 test('a form to submit lowers the phone sheet and says so, and the sheet comes back afterwards', async () => {
-  const form = call('book', 'running', { tool: { form: 'manual' } });
+  const form = call('book', 'running', { tool: { form: 'manual' }, draft: true });
   const { part, show } = await open(withCalls('running', form), PHONE);
   const height = async () => (await part('panel').boundingBox()).height;
   expect(await height()).toBeLessThan(100);

@@ -1,7 +1,7 @@
-import { onScriptSubmit } from '../../shared/forms/script-submit.js';
+import { elementsOf, fieldsOf, isInvalid, submitButtonsOf } from '../../shared/forms/fields.js';
+import { fill } from '../../shared/forms/fill.js';
+import { interceptScriptSubmit } from '../../shared/forms/script-submit.js';
 import type { Host, Result } from '../host.js';
-import { elementsOf } from './fields.js';
-import { fill } from './fill.js';
 
 /** One call of a form's tool, from filling it in to the page's answer. */
 export class FormCall {
@@ -24,7 +24,10 @@ export class FormCall {
       this.#reject = reject;
     });
     signal.addEventListener('abort', () => this.fail('Tool execution cancelled'));
-    onScriptSubmit(form, () => this.succeed(null));
+    interceptScriptSubmit(form, (submit) => {
+      submit();
+      this.succeed(null);
+    });
   }
 
   async start(input: Record<string, unknown>) {
@@ -38,7 +41,7 @@ export class FormCall {
     // The page may react to a `change` by submitting or resetting the form.
     const isOver = () => this.ended || !!this.event;
     try {
-      await fill(form, input, isOver);
+      await fill(fieldsOf(form), input, isOver);
     } catch (error) {
       return this.fail((error as Error).message);
     }
@@ -82,14 +85,10 @@ export class FormCall {
   }
 }
 
-/** `elements` leaves out image buttons. */
-const submitButtonOf = (form: HTMLFormElement) =>
-  [...elementsOf(form), ...form.querySelectorAll<HTMLInputElement>('input[type=image]')].find(
-    (control) => /^(submit|image)$/.test(control.type) && control.matches(':enabled'),
-  );
+const submitButtonOf = (form: HTMLFormElement) => submitButtonsOf(form)[0];
 
 const problemsOf = (form: HTMLFormElement) =>
   elementsOf(form)
-    .filter((control) => control.willValidate && !control.validity.valid)
+    .filter(isInvalid)
     .map((control) => `${control.name}: ${control.validationMessage}`)
     .join(' ');

@@ -1,16 +1,13 @@
+import { fieldsOf } from '../../shared/forms/fields.js';
+import { readLabels } from '../../shared/forms/labels.js';
+import { schemaOf } from '../../shared/forms/schema.js';
+import { shadowRootsIn } from '../../shared/forms/shadow-roots.js';
 import type { Host, Registration, SyncForms } from '../host.js';
 import { FormCall } from './form-call.js';
-import { readLabels } from './labels.js';
-import { schemaOf } from './schema.js';
 import { watchSubmits } from './submit-events.js';
 
 const SYNC_MS = 100;
 const FORMS = 'form[toolname]';
-
-const shadowRootsIn = (root: ParentNode): ShadowRoot[] =>
-  [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) =>
-    shadowRoot ? [shadowRoot, ...shadowRootsIn(shadowRoot)] : [],
-  );
 
 /** A frame that an ancestor's script serves can navigate away. Its window then shows no prototype. */
 const hasLeftOrigin = ({ view }: Host) => !Object.getPrototypeOf(view);
@@ -95,7 +92,7 @@ export default function attachForms(host: Host): SyncForms | undefined {
       const title = form.getAttribute('tooltitle')?.replace(/\p{Cs}/gu, '\ufffd') ?? '';
       current.set(form, {
         name,
-        json: JSON.stringify({ name, title, description, inputSchema: schemaOf(form, labels) }),
+        json: JSON.stringify({ name, title, description, inputSchema: schemaOf(fieldsOf(form), labels) }),
         submitsItself: form.hasAttribute('toolautosubmit'),
       });
     }

@@ -1,15 +1,19 @@
-const listeners = new WeakMap<HTMLFormElement, () => void>();
+type Interceptor = (submit: () => void) => void;
+
+const interceptors = new WeakMap<HTMLFormElement, Interceptor>();
 const patched = new WeakSet<HTMLFormElement>();
 
-/** `form.submit()` navigates without an event. This calls the form's latest listener after it. */
-export function onScriptSubmit(form: HTMLFormElement, listener: () => void): void {
-  listeners.set(form, listener);
+/** `form.submit()` navigates without an event. From now on it goes through the form's latest interceptor. */
+export function interceptScriptSubmit(form: HTMLFormElement, interceptor: Interceptor): void {
+  interceptors.set(form, interceptor);
   const { prototype } = form.ownerDocument.defaultView!.HTMLFormElement;
   if (patched.has(prototype)) return;
   patched.add(prototype);
-  const submit = Reflect.get(prototype, 'submit');
+  const original = Reflect.get(prototype, 'submit');
   prototype.submit = function (this: HTMLFormElement) {
-    submit.call(this);
-    listeners.get(this)?.();
+    const submit = () => original.call(this);
+    const intercept = interceptors.get(this);
+    if (intercept) intercept(submit);
+    else submit();
   };
 }

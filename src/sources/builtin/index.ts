@@ -10,6 +10,7 @@ const BUILTINS: Partial<Record<BuiltinName, () => Promise<Builtin>>> = {
   read: () => import('./read/index.js'),
   navigate: () => import('./navigate/index.js'),
   ask: () => import('./ask/index.js'),
+  forms: () => import('../forms/index.js'),
 };
 
 /** A call to one of a built-in's `inPage` functions. */

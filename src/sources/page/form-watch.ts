@@ -1,6 +1,7 @@
-import { onScriptSubmit } from '../../shared/forms/script-submit.js';
+import { interceptScriptSubmit } from '../../shared/forms/script-submit.js';
 import { documentOf } from './frames.js';
 import { watchNavigation } from './navigation.js';
+import { sendClicksToReact } from './react-inputs.js';
 
 /** How a call's form was submitted, once it has been. */
 export interface Submission {
@@ -16,7 +17,6 @@ export interface Submission {
 export function watchForm(form: HTMLFormElement, signal: AbortSignal, onSubmit: () => void): Submission {
   let leave: (result: null) => void;
   const submission: Submission = { leaving: new Promise((resolve) => (leave = resolve)) };
-  const options = { capture: true, signal };
   let isLeaving: () => boolean;
 
   function submitted(submitter: Element | null, navigates: () => boolean) {
@@ -34,26 +34,16 @@ export function watchForm(form: HTMLFormElement, signal: AbortSignal, onSubmit: 
   }
 
   form.addEventListener('submit', (event) => submitted(event.submitter, () => !event.defaultPrevented), {
-    ...options,
+    capture: true,
+    signal,
     once: true,
   });
   // Many pages cancel the event, check the fields, and then submit by script.
-  onScriptSubmit(form, () => submitted(null, () => true));
-
-  // React hears a checkbox or a radio button change only by its click, which no runtime sends. Without one the
-  // page would submit its old state. A plain event toggles nothing, and `_valueTracker` marks React's inputs.
-  const clicked = new Set<EventTarget | null>();
-  form.addEventListener('click', ({ target }) => clicked.add(target), options);
-  form.addEventListener(
-    'input',
-    ({ target }) => {
-      const box = target as Element;
-      if (!clicked.has(box) && '_valueTracker' in box && box.matches('[type=checkbox], [type=radio]'))
-        box.dispatchEvent(new Event('click', { bubbles: true, composed: true }));
-      clicked.delete(box);
-    },
-    options,
-  );
+  interceptScriptSubmit(form, (submit) => {
+    submitted(null, () => true);
+    submit();
+  });
+  sendClicksToReact(form, signal);
   return submission;
 }
 

@@ -1,3 +1,5 @@
+import { shadowRootsIn } from '../../shared/forms/shadow-roots.js';
+
 /** Our window and those around it, innermost first. */
 export function ancestry(): Window[] {
   const chain: Window[] = [window];
@@ -19,10 +21,9 @@ export const pageDocument = (): Document => ancestry().map(documentOf).findLast(
 
 /** As `querySelectorAll`, in open shadow roots too. It reads every element. */
 export function queryDeep<Found extends Element>(root: ParentNode | undefined, selector: string): Found[] {
-  const inShadows = [...(root?.querySelectorAll('*') ?? [])].flatMap(({ shadowRoot }) =>
-    shadowRoot ? queryDeep<Found>(shadowRoot, selector) : [],
-  );
-  return [...(root?.querySelectorAll<Found>(selector) ?? []), ...inShadows];
+  return (root ? [root, ...shadowRootsIn(root)] : []).flatMap((tree) => [
+    ...tree.querySelectorAll<Found>(selector),
+  ]);
 }
 
 /** Firefox makes no `WeakRef` of another origin's window, so closed ones are taken out by hand. */

@@ -120,10 +120,12 @@ export class PageTools implements ToolSource, Page {
     this.#oldDialogs = openDialogs();
     this.#isHostAsking = this.host?.watchDialogs();
     const [{ execute }, routeBefore] = await Promise.all([loadExecution(), this.route()]);
+    const drafts = tool.form === 'manual' ? await import('./replaced-input.js') : undefined;
     const entry = this.discovery.listing.entries.get(tool.key);
     if (entry?.tool.version !== tool.version || signal.aborted) return { type: 'unavailable' };
 
-    if (tool.form === 'manual') {
+    if (drafts) {
+      drafts.noteFilling(entry.form!, input);
       this.#drafts.add(tool.key);
       setDraft?.(true);
     }
@@ -135,6 +137,11 @@ export class PageTools implements ToolSource, Page {
     this.settling.notice('call');
     if ((await this.route()) !== routeBefore) this.settling.notice('route');
     return execution;
+  }
+
+  async replacesTyping({ key }: Tool, input: JsonObject): Promise<boolean> {
+    const form = this.discovery.listing.entries.get(key)?.form;
+    return !!form && (await import('./replaced-input.js')).replacesTyping(form, input);
   }
 
   /** The key of the tool of this name that the visitor's page itself registers, on any page of the site. */

@@ -77,9 +77,7 @@ export function createCard(ui: Ui) {
     const label = html`${path ? icon(path) : html`<i class="spinner"></i>`}
       <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin }, ui.state.lang)}</small>` : nothing}</span>`;
     const hint =
-      state === 'outcome-unknown'
-        ? t.mayHaveHappened
-        : state === 'running' && tool?.form === 'manual' && t.checkForm;
+      state === 'outcome-unknown' ? t.mayHaveHappened : call.state === 'running' && call.draft && t.checkForm;
 
     card.dataset.state = state;
     card.ariaLabel = `${titleOf(call.tool ?? call)}: ${status}`;

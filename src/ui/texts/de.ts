@@ -73,6 +73,7 @@ export default {
     'Der Assistent hat nicht vertrauenswürdige Inhalte gelesen, die dies ausgelöst haben könnten.',
   'ask.repeat': 'Dies wurde möglicherweise schon einmal ausgeführt.',
   'ask.typed-input': 'Dies öffnet eine andere Seite. Ihre Eingaben auf dieser Seite können verloren gehen.',
+  'ask.replaces-input': 'Dies ersetzt Ihre Eingaben im Formular.',
   'ask.address':
     'Dies ist kein gewöhnlicher Link dieser Website. Das Öffnen kann etwas ändern oder Daten senden.',
   notDone: 'Nicht ausgeführt',

@@ -16,6 +16,7 @@ export const enCalls = {
   'ask.untrusted': 'The assistant has read untrusted content, which may have prompted this.',
   'ask.repeat': 'This may already have been done once.',
   'ask.typed-input': 'This opens another page. What you typed on this one may be lost.',
+  'ask.replaces-input': 'This replaces what you typed in the form.',
   'ask.address': 'This is not an ordinary link of this site. Opening it may change something or send data.',
   notDone: 'Not done',
   mayHaveHappened: 'This may have happened. Check before trying again.',

@@ -72,6 +72,7 @@ export default {
   'ask.untrusted': 'El asistente leyó contenido no fiable, que pudo haber motivado esto.',
   'ask.repeat': 'Puede que esto ya se haya hecho una vez.',
   'ask.typed-input': 'Se abrirá otra página. Lo escrito en esta podría perderse.',
+  'ask.replaces-input': 'Esto reemplaza lo escrito en el formulario.',
   'ask.address': 'Este no es un enlace normal de este sitio. Abrirlo puede cambiar algo o enviar datos.',
   notDone: 'No realizado',
   mayHaveHappened: 'Puede que se haya realizado. Compruébalo antes de reintentar.',

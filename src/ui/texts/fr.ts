@@ -72,6 +72,7 @@ export default {
   'ask.untrusted': 'L’assistant a lu un contenu non fiable, qui est peut-être à l’origine de cette action.',
   'ask.repeat': 'Cela a peut-être déjà été fait.',
   'ask.typed-input': 'Une autre page va s’ouvrir. Ce que vous avez saisi ici risque d’être perdu.',
+  'ask.replaces-input': 'Cela remplace ce que vous avez saisi dans le formulaire.',
   'ask.address':
     'Ce lien n’est pas un lien ordinaire de ce site. L’ouvrir peut modifier quelque chose ou envoyer des données.',
   notDone: 'Non effectué',

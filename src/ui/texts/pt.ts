@@ -72,6 +72,7 @@ export default {
   'ask.untrusted': 'O assistente leu conteúdo não confiável, que pode ter motivado isso.',
   'ask.repeat': 'Isso pode já ter sido feito uma vez.',
   'ask.typed-input': 'Isto abre outra página. O que foi digitado nesta pode se perder.',
+  'ask.replaces-input': 'Isto substitui o que foi digitado no formulário.',
   'ask.address': 'Este não é um link comum deste site. Abri-lo pode alterar algo ou enviar dados.',
   notDone: 'Não realizado',
   mayHaveHappened: 'Isso pode ter acontecido. Confira antes de tentar de novo.',

@@ -72,6 +72,7 @@ export default {
   'ask.untrusted': 'Trợ lý đã đọc nội dung không đáng tin cậy, có thể đã dẫn đến việc này.',
   'ask.repeat': 'Việc này có thể đã được thực hiện một lần.',
   'ask.typed-input': 'Thao tác này sẽ mở trang khác. Nội dung bạn đã nhập ở trang này có thể bị mất.',
+  'ask.replaces-input': 'Thao tác này sẽ thay thế nội dung bạn đã nhập trong biểu mẫu.',
   'ask.address':
     'Đây không phải liên kết thông thường của trang này. Mở nó có thể thay đổi điều gì đó hoặc gửi dữ liệu.',
   notDone: 'Chưa thực hiện',

@@ -72,6 +72,7 @@ export default {
   'ask.untrusted': '助手读取了不可信的内容，此操作可能由其引起。',
   'ask.repeat': '此操作可能已经执行过一次。',
   'ask.typed-input': '这会打开另一个页面，在本页输入的内容可能会丢失。',
+  'ask.replaces-input': '这会替换您在表单中输入的内容。',
   'ask.address': '这不是本网站的普通链接。打开它可能会更改内容或发送数据。',
   notDone: '未完成的操作',
   mayHaveHappened: '此操作可能已经执行，请先确认再重试。',

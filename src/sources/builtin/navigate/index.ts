@@ -5,7 +5,7 @@ import { validate } from '../../../shared/validation/validate.js';
 import { hasTypedInput } from '../../page/typed-input.js';
 import { builtinTool, type BuiltinContext, type VisitorPage } from '../builtin.js';
 import { findDestination, type Destination } from './destination.js';
-import { travel, whenDrawn, type Arrival } from './travel.js';
+import { statusWhenDrawn, travel, type Arrival } from './travel.js';
 
 /** What the visitor approves: the model's words, and the address that they were found to mean. */
 type Input = { link: string; url: string };
@@ -31,11 +31,7 @@ export const inPage = {
   },
 
   /** The HTTP status of a page that has just loaded, once it is drawn. */
-  async loaded({ document }: VisitorPage) {
-    await whenDrawn(document, () => document.readyState !== 'loading');
-    const [load] = document.defaultView!.performance.getEntriesByType('navigation');
-    return (load as PerformanceNavigationTiming | undefined)?.responseStatus ?? 0;
-  },
+  loaded: ({ document }: VisitorPage) => statusWhenDrawn(document, () => document.readyState !== 'loading'),
 };
 
 /** The pages that this conversation's tools have named as sources, such as search results. */

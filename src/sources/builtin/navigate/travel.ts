@@ -46,6 +46,12 @@ export async function whenDrawn(page: Document, isReady: (hasChanged: boolean) =
   watching.abort();
 }
 
+export async function statusWhenDrawn(page: Document, isReady: () => boolean): Promise<number> {
+  await whenDrawn(page, isReady);
+  const [load] = page.defaultView!.performance.getEntriesByType('navigation');
+  return (load as PerformanceNavigationTiming | undefined)?.responseStatus ?? 0;
+}
+
 function openTab(page: Document, url: URL): Arrival {
   // With `noopener`, a blocked tab could not be told from an opened one.
   const tab = page.defaultView!.open(url, '_blank');

@@ -5,7 +5,7 @@ const SECRET_WORDS =
 /** Codes that a shop asks for in the open. */
 const PLAIN_CODE = /zip|post|promo|coupon|discount|voucher|country|area|product/;
 
-const wordsOf = (text: string) =>
+export const wordsOf = (text: string) =>
   text
     .replace(/(?<=[a-z])(?=[A-Z\d])/g, ' ')
     .replace(/[^\p{L}\d]+/gu, ' ')

@@ -1,5 +1,5 @@
 /** Walks a page as it is drawn, through open shadow roots and same-origin frames, and writes down what shows. */
-import { readLabels, type Labels } from '../../../polyfill/forms/labels.js';
+import { readLabels, type Labels } from '../../../shared/forms/labels.js';
 import { documentOf } from '../../page/frames.js';
 import { ariaState, describeControl, isToggle, nameOf } from './controls.js';
 import { markAround, markOf } from '../../page/marks.js';

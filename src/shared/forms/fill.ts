@@ -1,12 +1,15 @@
-import { choicesOf, fieldsOf, takesMany, type Control, type Field } from './fields.js';
+import { choicesOf, takesMany, type Control, type Field } from './fields.js';
 
 /** A control's property and its new value. `selected` takes the set of its options' values. */
 type Write = [control: Control, property: 'value' | 'checked' | 'selected', value: unknown];
 
 /** Fills a form, or rejects and leaves it untouched if any argument does not fit. */
-export async function fill(form: HTMLFormElement, input: Record<string, unknown>, isOver: () => boolean) {
+export async function fill(
+  fields: Map<string, Field>,
+  input: Record<string, unknown>,
+  isOver: () => boolean,
+) {
   if (Array.isArray(input)) throw new Error('JSON input arguments must be an object');
-  const fields = fieldsOf(form);
   const writes = Object.entries(input).flatMap(([name, value]) => {
     const field = fields.get(name);
     if (!field)
@@ -27,7 +30,7 @@ export async function fill(form: HTMLFormElement, input: Record<string, unknown>
   }
 }
 
-const asText = (value: unknown) =>
+export const asText = (value: unknown) =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
     ? String(value)
     : undefined;
@@ -68,10 +71,10 @@ function planChoice(
 }
 
 /** An input empties a value that is not of its type, so a spare one tells without touching the form. */
-function fits({ type }: Control, text: string) {
+function fits({ type, ownerDocument }: Control, text: string) {
   if (text === '') return type !== 'number' && type !== 'range';
   if (!/^(number|range|date|time|datetime-local|month|week)$/.test(type)) return true;
-  const spare = document.createElement('input');
+  const spare = ownerDocument.createElement('input');
   spare.type = type === 'range' ? 'number' : type;
   spare.value = text;
   return spare.value !== '';

@@ -1,15 +1,19 @@
-import { choicesOf, fieldsOf, takesMany, type Control, type Field } from './fields.js';
+import { choicesOf, takesMany, type Control, type Field } from './fields.js';
 import type { Labels } from './labels.js';
 
 const MONTH = '[0-9]{4}-(0[1-9]|1[0-2])';
 const DATE_HINT = "Dates MUST be provided in 'YYYY-MM-DD' format.";
 
 /** The input schema that Chromium derives from a form. Keys whose value is `undefined` vanish in JSON. */
-export function schemaOf(form: HTMLFormElement, labels: Labels) {
-  const fields = [...fieldsOf(form)];
+export function schemaOf(
+  byName: Map<string, Field>,
+  labels: Labels,
+  labelOf: (field: Field, labels: Labels) => string | null | undefined = declaredLabel,
+) {
+  const fields = [...byName];
   const properties = fields.map(([name, field]) => [
     name,
-    { ...valueSchema(field, labels), description: describe(field, labels) },
+    { ...valueSchema(field, labels), description: describe(field, labelOf(field, labels)) },
   ]);
   return {
     type: 'object',
@@ -97,14 +101,16 @@ function patternOf({ pattern }: HTMLInputElement) {
   }
 }
 
-function describe({ kind, controls }: Field, labels: Labels) {
+function declaredLabel({ controls }: Field, labels: Labels) {
   const [control] = controls;
-  const text =
-    controls.length > 1
-      ? fieldsetAround(controls)?.getAttribute('toolparamdescription')
-      : control.getAttribute('toolparamdescription') ||
+  return controls.length > 1
+    ? fieldsetAround(controls)?.getAttribute('toolparamdescription')
+    : control.getAttribute('toolparamdescription') ||
         labels.get(control) ||
         control.getAttribute('aria-description');
+}
+
+function describe({ kind }: Field, text: string | null | undefined) {
   if (kind === 'date') return text ? `${text} (${DATE_HINT})` : DATE_HINT;
   return text || undefined;
 }

@@ -28,9 +28,9 @@ const isFillable = (control: Control) =>
   (!(control as HTMLInputElement).readOnly || IGNORES_READONLY.test(control.type));
 
 /** The fields that an agent may fill, by name, in document order. */
-export function fieldsOf(form: HTMLFormElement): Map<string, Field> {
+export function fieldsOf(form: HTMLFormElement, isWanted = (_control: Control) => true): Map<string, Field> {
   const groups = new Map<string, Field['controls']>();
-  for (const control of elementsOf(form).filter(isFillable)) {
+  for (const control of elementsOf(form).filter(isFillable).filter(isWanted)) {
     const name = control.name.trim();
     if (name && !groups.get(name)?.push(control)) groups.set(name, [control]);
   }
@@ -54,3 +54,11 @@ export function choicesOf({ kind, controls }: Field): (HTMLOptionElement | HTMLI
 }
 
 export const takesMany = ({ kind }: Field) => kind === 'checkboxes' || kind === 'select-multiple';
+
+/** `elements` leaves out image buttons. */
+export const submitButtonsOf = (form: HTMLFormElement, selector = ':enabled') =>
+  ([...elementsOf(form), ...form.querySelectorAll('input[type=image]')] as HTMLInputElement[]).filter(
+    (control) => /^(submit|image)$/.test(control.type) && control.form === form && control.matches(selector),
+  );
+
+export const isInvalid = (control: Control) => control.willValidate && !control.validity.valid;

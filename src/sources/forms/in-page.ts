@@ -1,0 +1,106 @@
+/** What runs in the visitor's page. A form is named by its tool's version, so one that has changed is not found. */
+import type { JsonObject } from '../../agent/conversation.js';
+import type { Result } from '../../agent/source.js';
+import { isInvalid } from '../../shared/forms/fields.js';
+import { fill } from '../../shared/forms/fill.js';
+import { interceptScriptSubmit } from '../../shared/forms/script-submit.js';
+import { messageOf } from '../../shared/values.js';
+import type { VisitorPage } from '../builtin/builtin.js';
+import { statusWhenDrawn, whenDrawn } from '../builtin/navigate/travel.js';
+import { sendClicksToReact } from '../page/react-inputs.js';
+import { noteFilling, replacesTyping } from '../page/replaced-input.js';
+import { hasTypedInput } from '../page/typed-input.js';
+import { offeredForms } from './offered.js';
+import type { OrdinaryForm } from './read-form.js';
+
+const SEARCHED: Result = { type: 'result', text: 'Searched.', failed: false, withPage: true };
+
+const failure = (error: string): Result => ({
+  type: 'result',
+  text: JSON.stringify({ error }),
+  failed: true,
+});
+
+const find = ({ document }: VisitorPage, version: string) =>
+  offeredForms(document).find(({ definition }) => definition.version === version);
+
+/** Only names, since the browser's messages can quote what the visitor typed. */
+const invalidFields = ({ fields }: OrdinaryForm) =>
+  [...fields].filter(([, { controls }]) => controls.some(isInvalid)).map(([name]) => name);
+
+/** Gives a failure, or nothing if it worked. A page that submits on every change is kept from it meanwhile. */
+async function fillIn({ form, fields }: OrdinaryForm, input: JsonObject): Promise<Result | undefined> {
+  const filling = new AbortController();
+  const { signal } = filling;
+  const holdBack = (event: Event) => {
+    if (event.target !== form) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  form.getRootNode().addEventListener('submit', holdBack, { capture: true, signal });
+  interceptScriptSubmit(form, (submit) => signal.aborted && submit());
+  sendClicksToReact(form, signal);
+  try {
+    await fill(fields, input, () => false);
+    noteFilling(form, input);
+    return undefined;
+  } catch (error) {
+    return failure(messageOf(error));
+  } finally {
+    filling.abort();
+  }
+}
+
+export const inPage = {
+  list: ({ document }: VisitorPage) => offeredForms(document).map(({ definition }) => definition),
+
+  replacesTyping(page: VisitorPage, version: string, input: JsonObject) {
+    const found = find(page, version);
+    return !!found && replacesTyping(found.form, input);
+  },
+
+  /** The button is not focused: the visitor's next Enter is meant for the chat. */
+  async draft(page: VisitorPage, version: string, input: JsonObject): Promise<Result | undefined> {
+    const found = find(page, version);
+    if (!found) return undefined;
+    const failed = await fillIn(found, input);
+    if (failed) return failed;
+    found.form.scrollIntoView({ block: 'center' });
+    const missing = invalidFields(found);
+    const text = JSON.stringify({
+      filledIn: true,
+      sent: false,
+      missingOrInvalid: missing.length ? missing : undefined,
+      next: 'Tell the visitor to check the form on the page and send it themselves.',
+    });
+    return { type: 'result', text, failed: false };
+  },
+
+  /** If the results are a new page, this never resolves, and `results` runs there. */
+  async search(
+    page: VisitorPage,
+    version: string,
+    input: JsonObject,
+    isApproved: boolean,
+  ): Promise<Result | undefined> {
+    const found = find(page, version);
+    if (!found?.definition.isSearch) return undefined;
+    if (!isApproved && hasTypedInput(page.document))
+      return failure('The visitor has begun to type on this page. Nothing was searched.');
+    const failed = await fillIn(found, input);
+    if (failed) return failed;
+    const { form, buttons } = found;
+    if (!form.noValidate && !form.checkValidity())
+      return failure(`Nothing was searched. Missing or invalid: ${invalidFields(found).join(', ')}.`);
+    const drawn = whenDrawn(page.document, (hasChanged) => hasChanged);
+    form.requestSubmit(buttons[0]);
+    await drawn;
+    return SEARCHED;
+  },
+
+  /** A site such as Sphinx's starts to search only when its index has loaded. */
+  async results({ document }: VisitorPage): Promise<Result> {
+    const status = await statusWhenDrawn(document, () => document.readyState === 'complete');
+    return status < 400 ? SEARCHED : { ...failure(`The site answered with HTTP ${status}.`), withPage: true };
+  },
+};
