@@ -25,6 +25,7 @@ const SITES = {
       '/help': page('help.html'),
       '/delivery': page('delivery.html'),
       '/returns': page('returns.html'),
+      '/server-tools': page('server-tools.html'),
       '/framed-cart': page('framed-cart.html'),
       '/framed-assistant': page('framed-assistant.html'),
       ...Object.fromEntries(FRAMEWORKS.map((name) => [`/${name}`, frameworkPage(name)])),

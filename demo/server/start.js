@@ -6,6 +6,7 @@ import { launchLocalModel } from '../local-model/index.js';
 import { startDemo } from './demo.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { modelLog } from './model-log.js';
+import { serverTools } from './server-tools.js';
 
 /** A message may wait for a download of any length, and a local model's tokens cost nothing. */
 const LOCAL_LIMITS = { maxReplySeconds: Infinity, tokensPerDay: Infinity, tokensPerVisitorPerDay: Infinity };
@@ -28,7 +29,7 @@ try {
   if (!options.model) throw new Error('Set OPENAI_MODEL too, to the name of a model that can call tools.');
 
   const handler = namingVariables(() =>
-    createChatHandler({ ...options, instructions: env.RELAY_INSTRUCTIONS ?? INSTRUCTIONS }),
+    createChatHandler({ ...options, ...serverTools(), instructions: env.RELAY_INSTRUCTIONS ?? INSTRUCTIONS }),
   );
   const { origins } = await startDemo({ handler, port, modelStatus: local && (() => status) });
   if (port && Number(new URL(origins.shop).port) !== port)
@@ -37,6 +38,7 @@ try {
   Shop                  ${origins.shop}/
   Cart in a frame       ${origins.shop}/framed-cart
   Assistant in a frame  ${origins.shop}/framed-assistant
+  Tools on the server   ${origins.shop}/server-tools
   Model                 ${options.model}
 `);
 } catch (error) {

@@ -1,14 +1,12 @@
 import type { ContextWindow, Conversation } from './conversation.js';
-import { toModelMessages } from './model-messages.js';
+import { IMAGE_DISCOUNT, toModelMessages } from './model-messages.js';
 import type { ModelMessage } from './provider.js';
-
-/** An image costs a model far less than the characters of its URL. */
-const IMAGE_DISCOUNT = 10;
 
 function sizeOf(message: ModelMessage): number {
   const { content } = message;
   const calls = message.role === 'assistant' ? (message.calls ?? []) : [];
-  const parts = typeof content === 'string' ? [{ text: content }] : content;
+  const images = (message.role === 'tool' && message.images) || [];
+  const parts = typeof content === 'string' ? [{ text: content }, ...images] : content;
   return (
     parts.reduce(
       (sum, part) => sum + ('text' in part ? part.text.length : part.url.length / IMAGE_DISCOUNT),

@@ -6,6 +6,11 @@ export const LIMITS = {
   attachedText: 200_000,
   /** Of a tool result, as the model gets it. */
   result: 40_000,
+  /** Images and other files in one result, and their `data:` URLs together. */
+  resultFiles: 100,
+  resultFilesSize: 10_000_000,
+  /** Of the images in one step's results, those that the model gets. */
+  modelImages: 8,
   reply: 500_000,
   callsPerReply: 128,
   /** Of a tool's description, as the model gets it. */

@@ -5,11 +5,13 @@ import {
   type AssistantMessage,
   type Correction,
   type Message,
+  type Outcome,
   type UserMessage,
 } from './conversation.js';
 import { LIMITS } from './limits.js';
 import { pageLine } from './page-line.js';
 import type { ContentPart, ModelMessage } from './provider.js';
+import { isMedia, urlForModel } from '../shared/media.js';
 import { isObject, parseJson, shorten } from '../shared/values.js';
 import { WIDGET_RULES } from '../shared/widget-rules.js';
 
@@ -17,6 +19,9 @@ export const systemMessage = (instructions: string | undefined): ModelMessage =>
   role: 'system',
   content: instructions ? `${WIDGET_RULES}\n\n${instructions}` : WIDGET_RULES,
 });
+
+/** An image costs a model far less than the characters of its URL. */
+export const IMAGE_DISCOUNT = 10;
 
 /** What is left of an old tool result or attachment. */
 const SHORTENED_LENGTH = 300;
@@ -56,6 +61,22 @@ function fromUser(message: UserMessage, isOld: boolean): ModelMessage {
   return { role: 'user', content: images.length ? [{ type: 'text', text }, ...images] : text };
 }
 
+/** Gives a function that gives a result's images, for as long as one step's have room. */
+function imagePicker(room: number) {
+  let count = 0;
+  return ({ parts = [] }: Outcome): ContentPart[] =>
+    parts.filter(isMedia).flatMap((part): ContentPart[] => {
+      const url = urlForModel(part);
+      if (!url || count === LIMITS.modelImages || url.length / IMAGE_DISCOUNT > room) return [];
+      count++;
+      room -= url.length / IMAGE_DISCOUNT;
+      return [
+        { type: 'text', text: part.label },
+        { type: 'image', url },
+      ];
+    });
+}
+
 function fromAssistant(message: AssistantMessage, isOld: boolean, budget: number): ModelMessage[] {
   const { content, opaque, author } = message;
   // As a reply of its own, the model would take a person's promises for its own doing.
@@ -71,6 +92,7 @@ function fromAssistant(message: AssistantMessage, isOld: boolean, budget: number
   // However many results one step has, together they leave room for the rest.
   const share = Math.min(LIMITS.result, Math.floor(budget / 2 / calls.length));
   const limit = isOld ? SHORTENED_LENGTH : Math.max(share, SHORTENED_LENGTH);
+  const imagesOf = imagePicker(isOld ? 0 : budget / 3);
   return [
     {
       role: 'assistant',
@@ -88,7 +110,14 @@ function fromAssistant(message: AssistantMessage, isOld: boolean, budget: number
       const text = hasUntrustedResult(call) ? fence(result, message) : result;
       // Some providers refuse any other kind of message between a result and the next reply.
       const note = call === calls.at(-1) ? pageChange(message) : '';
-      return { role: 'tool', callId: call.wireId, name: call.name, content: text + note };
+      const images = imagesOf(call);
+      return {
+        role: 'tool',
+        callId: call.wireId,
+        name: call.name,
+        content: text + note,
+        ...(images.length > 0 && { images }),
+      };
     }),
   ];
 }

@@ -15,7 +15,8 @@ export type ModelMessage =
   | { role: 'system'; content: string }
   | { role: 'user'; content: string | ContentPart[] }
   | { role: 'assistant'; content: string; calls?: ModelCall[]; opaque?: Opaque }
-  | { role: 'tool'; callId: string; name: string; content: string };
+  /** `images` holds each of the result's images, after the text that stands for it in `content`. */
+  | { role: 'tool'; callId: string; name: string; content: string; images?: ContentPart[] };
 
 export interface FunctionDefinition {
   /** Matches `^[A-Za-z_][A-Za-z0-9_-]{0,63}$`. */

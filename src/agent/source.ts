@@ -42,7 +42,7 @@ export interface ToolSource {
     input: JsonObject,
     signal: AbortSignal,
     setDraft?: (isDraft: boolean) => void,
-    ids?: { id: string; conversationId: string },
+    call?: { id: string; conversationId: string },
   ): Promise<Execution>;
   /**
    * In place of the check against `inputSchema`. Gives the input to run with, what is wrong with it, and any

@@ -66,7 +66,12 @@ export class LocalChat implements Backend {
       const own = await factsOf(pageDocument(), config().lang, config().context);
       return this.owner.host?.facts(own) ?? own;
     });
-    const sources = toolSources(this.source, config, (call) => this.owner.callPage(call));
+    const sources = toolSources(
+      this.source,
+      config,
+      (call) => this.owner.callPage(call),
+      () => this.#binding.conversationId,
+    );
     this.#binding = new HistoryBinding(
       prefix,
       { sources, page: this.source, settings: this.#settings },

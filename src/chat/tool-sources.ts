@@ -11,12 +11,13 @@ export const toolSources = (
   page: PageTools,
   config: () => AgentConfig,
   callPage: (call: PageCall) => Promise<unknown>,
+  conversationId?: () => string,
 ): Run['sources'] => [
   page,
   siteTools(() => config().siteTools, page),
   relaySources(
     () => (config().serverTools ? routeUrl.bind(null, endpointUrl(config().endpoint)) : undefined),
-    () => readHeaders(config().headers),
+    { headers: () => readHeaders(config().headers), conversationId },
   ),
   builtinSources(() => config().builtinTools, page, callPage),
 ];

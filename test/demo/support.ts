@@ -1,5 +1,6 @@
 import { afterEach, expect } from 'vitest';
 import { startDemo } from '../../demo/server/demo.js';
+import { serverTools } from '../../demo/server/server-tools.js';
 import { createChatHandler } from '../../src/server/index.js';
 import { scriptedModel } from '../../src/testing/index.js';
 
@@ -10,7 +11,7 @@ export function useDemo() {
   const started = [];
   afterEach(async () => {
     const demos = started.splice(0);
-    await Promise.all(demos.map((demo) => demo.close()));
+    await Promise.all(demos.flatMap((demo) => [demo.close(), demo.handler.close()]));
     expect(
       demos.flatMap((demo) => demo.model.refusals),
       'requests that the scripted model refused',
@@ -27,9 +28,10 @@ export function useDemo() {
     const handler = createChatHandler({
       baseURL: 'http://127.0.0.1/v1',
       model: 'scripted',
+      ...serverTools(),
       fetch: (url, init) => model.fetch(new Request(url, init)),
     });
-    const demo = { ...(await startDemo({ handler })), model };
+    const demo = { ...(await startDemo({ handler })), model, handler };
     started.push(demo);
     return demo;
   };

@@ -26,10 +26,11 @@ test("a server tool joins the page's, asks first, and gets the user and the call
   await approve();
   await chat.shows('Refunded.');
   expect(resultsIn(model)).toEqual([{ refunded: 'A1' }]);
+  const conversationId = await chat.read('chat.conversationId');
   const idempotencyKey = await chat.read('chat.messages[1].calls[0].id');
   expect(tool.execute).toHaveBeenCalledExactlyOnceWith(
     { order: 'A1' },
-    expect.objectContaining({ user: 'ada', idempotencyKey }),
+    expect.objectContaining({ user: 'ada', idempotencyKey, conversationId }),
   );
 });
 

@@ -38,7 +38,7 @@ export async function execute(
       return await afterNavigation(entry, submission.method ? submission : { target: view, shown }, signal);
     if (returned && typeof result === 'object' && 'value' in result) return await readValue(result.value);
     const text = typeof result === 'string' ? result : String(JSON.stringify(result));
-    return text === '{}' && !entry.tool.readOnly ? EMPTY_OBJECT : readResult(text);
+    return text === '{}' && !entry.tool.readOnly ? EMPTY_OBJECT : await readResult(text);
   } catch (error) {
     const message = messageOf(error);
     const isGone = async () => documentOf(view) !== shown || !(await discovery.list()).includes(entry.tool);

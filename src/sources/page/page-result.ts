@@ -44,7 +44,7 @@ export async function readPageResult(page: Document | undefined): Promise<Execut
   // A page's structured data can hold reviews and comments.
   const untrusted = blocks.length > 0;
   return {
-    ...readResult(JSON.stringify(blocks.length > 1 ? blocks : (blocks[0] ?? landing))),
+    ...(await readResult(JSON.stringify(blocks.length > 1 ? blocks : (blocks[0] ?? landing)))),
     ...(untrusted ? { untrusted } : { withPage: true }),
   };
 }

@@ -1,11 +1,12 @@
 import type { LazySources, ToolSource } from '../../agent/source.js';
 import { messageOf } from '../../shared/values.js';
 import { warnOnce } from '../../shared/warn.js';
+import type { RelayOptions } from './source.js';
 
 /** `server-tools`: the relay's own tools. `routes` gives nothing unless the site asks for them. */
 export function relaySources(
   routes: () => ((path: string) => URL) | undefined,
-  headers: () => Promise<Headers>,
+  options: RelayOptions,
 ): LazySources {
   let current: { href: string; source: ToolSource } | undefined;
   return async () => {

@@ -14,13 +14,22 @@ const WHOLE_LIST_LIFE = 60_000;
 const PARTIAL_LIST_LIFE = 1000;
 const ANSWER_TYPES: unknown[] = ['result', 'threw', 'lost', 'unavailable', 'invalid'];
 
+export interface RelayOptions {
+  headers(this: void): Promise<Headers>;
+  /** The id by which the site knows the conversation. For a reopened thread, it is not the agent's own. */
+  conversationId?: () => string;
+}
+
 async function refusalOf(response: Response): Promise<string> {
   const body = (await response.json().catch(() => null)) as { error?: { message?: unknown } } | null;
   const message = body?.error?.message;
   return `The server answered ${response.status}. ${typeof message === 'string' ? message : ''}`.trim();
 }
 
-export function relaySource(urlOf: (path: string) => URL, headers: () => Promise<Headers>): ToolSource {
+export function relaySource(
+  urlOf: (path: string) => URL,
+  { headers, conversationId }: RelayOptions,
+): ToolSource {
   let tools: Tool[] = [];
   let listing: Promise<void> | undefined;
   let expiresAt = 0;
@@ -88,8 +97,9 @@ export function relaySource(urlOf: (path: string) => URL, headers: () => Promise
       return tools;
     },
 
-    async execute({ name, version }, input, signal, _setDraft, ids) {
-      const body = JSON.stringify({ ...ids!, name, version, input } satisfies CallRequest);
+    async execute({ name, version }, input, signal, _setDraft, call) {
+      const ids = { id: call!.id, conversationId: conversationId?.() ?? call!.conversationId };
+      const body = JSON.stringify({ ...ids, name, version, input } satisfies CallRequest);
       const execution = await prepare(CALL_PATH, { body, signal }).then(
         (request) =>
           send(request).catch((): Execution => ({ type: 'lost', cause: "The server's answer was lost." })),

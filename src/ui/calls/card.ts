@@ -1,6 +1,7 @@
 import { html, nothing, render } from 'lit';
 import { isSettled, type ToolCall } from '../../agent/conversation.js';
 import { statusOf } from '../../agent/outcomes.js';
+import { isMedia, withMedia } from '../../shared/media.js';
 import type { Ui } from '../context.js';
 import type { Renderer } from '../contract.js';
 import { ALERT, DOWN, element, icon, textButton } from '../controls.js';
@@ -38,6 +39,8 @@ export function createCard(ui: Ui) {
   let raw = false;
   /** It can be allowed together with an earlier call, so its arguments are in view. */
   let isInBatch = false;
+  /** The module that draws one of its parts has not arrived. */
+  let lacksView = false;
   let renderer: Renderer | undefined;
   let custom: ReturnType<Renderer>;
 
@@ -51,9 +54,10 @@ export function createCard(ui: Ui) {
 
   const locale = ({ yes, no }: typeof enCalls) => ({ yes, no, lang: ui.state.lang, dir: ui.state.dir });
 
+  const media = () => (isSettled(call) && call.parts?.filter(isMedia)) || [];
   const rawText = () =>
     `${call.tool?.name ?? call.name}(${call.arguments})${isSettled(call) && call.result ? `\n\n${call.result}` : ''}`;
-  const copy = copyButton(ui, rawText, paint);
+  const copy = copyButton(ui, () => withMedia(rawText(), media()), paint);
 
   function detailsView(t: typeof enCalls) {
     const { input } = call;
@@ -79,6 +83,9 @@ export function createCard(ui: Ui) {
     const hint =
       state === 'outcome-unknown' ? t.mayHaveHappened : call.state === 'running' && call.draft && t.checkForm;
 
+    const parts = isSettled(call) && !custom ? partsView(ui, call.parts) : [];
+    lacksView = parts.includes(undefined);
+
     card.dataset.state = state;
     card.ariaLabel = `${titleOf(call.tool ?? call)}: ${status}`;
     // The status is set as a property, which still works after a page translator has replaced its text node.
@@ -100,7 +107,7 @@ export function createCard(ui: Ui) {
               ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
             </div>
             ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : isInBatch ? html`<div class="details">${inputView()}</div>` : nothing}
-            ${isSettled(call) ? partsView(ui, call.parts) : nothing}
+            ${parts}
             ${custom ? html`<div class="custom" part="tool-result">${custom}</div>` : nothing}`,
       card,
     );
@@ -112,7 +119,7 @@ export function createCard(ui: Ui) {
     const name = next.tool?.name ?? '';
     const wanted =
       next.state === 'done' && renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
-    if (next === call && texts === ui.t && wanted === renderer && inBatch === isInBatch) return;
+    if (next === call && texts === ui.t && wanted === renderer && inBatch === isInBatch && !lacksView) return;
     isInBatch = inBatch;
     const entered = next.state !== call?.state;
     const live = !!call || !isSettled(next);
@@ -124,7 +131,7 @@ export function createCard(ui: Ui) {
       try {
         if (isSettled(call))
           custom = renderer?.({
-            result: jsonOrText(call.result),
+            result: jsonOrText(withMedia(call.result, media())),
             input: call.input ?? {},
             origin: call.tool!.origin,
           });
@@ -139,7 +146,8 @@ export function createCard(ui: Ui) {
   }
 
   /** Whether it may hide in a folded run: only what finished quietly does. */
-  const canFold = () => call.state === 'done' && !call.tool?.consequential && !custom && !open;
+  const canFold = () =>
+    call.state === 'done' && !call.tool?.consequential && !custom && !open && !media().length;
 
   return {
     element: card,

@@ -7,6 +7,8 @@ type View = { partView(ui: Ui, part: never): unknown };
 const VIEWS = new Map<string, () => Promise<View>>([
   ['not-done', () => import('./not-done.js')],
   ['question', () => import('./question.js')],
+  ['image', () => import('./image.js')],
+  ['file', () => import('./file.js')],
 ]);
 
 /** A part of an unknown kind is not drawn, and stays in its message. */
