@@ -12,16 +12,20 @@ const FLOORS = ['smd', 'transport-only'];
 const KEEPING_UP = [OURS, 'persona', 'assistant-ui'];
 
 /** Loads the adapter, and leaves `mount()` to be called. */
-async function prepare({ page, server, adapter }, messages) {
+async function prepare({ page, server, adapter }, messages, attributes) {
   await page.goto(`${server.origin}/index.html`);
   if (server.files.has(`/${adapter}.css`)) await page.addStyleTag({ url: `/${adapter}.css` });
   await page.evaluate(
-    async ([name, json]) => {
+    async ([name, json, attributes]) => {
       const { default: mount } = await import(`/${name}.js`);
-      const settings = { url: `${location.origin}/v1/chat/completions`, history: JSON.parse(json) };
+      const settings = {
+        url: `${location.origin}/v1/chat/completions`,
+        history: JSON.parse(json),
+        attributes,
+      };
       window.mount = async () => (window.send = await mount(document.getElementById('host'), settings));
     },
-    [adapter, JSON.stringify(messages)],
+    [adapter, JSON.stringify(messages), attributes],
   );
 }
 
@@ -34,16 +38,30 @@ async function answer(context, name, countTags) {
   return { ...row, faults: row.finished ? faults(name, await page.evaluate(snapshot), countTags) : [] };
 }
 
+async function mountEmpty(context, attributes) {
+  await prepare(context, [], attributes);
+  await start(context.page, 'mount()');
+  await context.page.waitForFunction('window.send');
+  await sleep(500);
+}
+
 const streaming = (name, title, adapters = KEEPING_UP) => ({
   name,
   adapters,
   streams: title,
   async run(context) {
-    await prepare(context, []);
-    await start(context.page, 'mount()');
-    await context.page.waitForFunction('window.send');
-    await sleep(500);
+    await mountEmpty(context);
     context.record(name, await answer(context, name, context.adapter !== 'transport-only'));
+  },
+});
+
+/** The same answer as `mixed10k`, over another protocol. */
+const overProtocol = (protocol) => ({
+  name: protocol,
+  adapters: [OURS],
+  async run(context) {
+    await mountEmpty(context, { protocol, endpoint: `/${protocol}` });
+    context.record(protocol, await answer(context, 'mixed10k', true));
   },
 });
 
@@ -73,6 +91,8 @@ const whole = (name, answerName) => ({
 export const comparisons = [
   streaming('mixed2k', '2 kB answer', [OURS, ...PEERS, ...FLOORS]),
   streaming('mixed10k', '10 kB answer', [OURS]),
+  overProtocol('ai-sdk'),
+  overProtocol('ag-ui'),
   streaming('mixed20k', '20 kB answer', [...KEEPING_UP, 'transport-only']),
   streaming('mixed100k', '100 kB answer'),
   streaming('fence30k', 'one 30 kB code block'),

@@ -60,6 +60,11 @@ for (const { name, streams: title } of streams) {
 againstPeer('CPU, restoring 1,000 messages', 'restore1000', 'cpu', 'ms');
 againstPeer('CPU, 2 kB answer after them', 'after1000', 'cpu', 'ms');
 
+for (const protocol of ['ai-sdk', 'ag-ui']) {
+  const ratio = value(protocol, 'cpu') / value('mixed10k', 'cpu');
+  addRow([protocol, 'mixed10k'], `CPU, 10 kB answer over ${protocol}`, `${show(ratio, 2)}× Chat Completions`);
+}
+
 function longestTask(title, scenarios) {
   const [worst] = scenarios
     .filter((name) => value(name, 'longest') >= 0)

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { extname, join, relative, sep } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BACKEND_STREAMS } from './backend-streams.js';
 import { answers, END, paceOf, times } from './corpus.js';
 
 const TYPES = {
@@ -80,9 +81,20 @@ export async function serve(files) {
     else server.emit('streamed');
   }
 
+  async function answerAsBackend(request, response, { before, delta, after }) {
+    const [, name] = JSON.stringify((await json(request)).messages.at(-1)).match(/answer:(\w+)/);
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
+    response.write(before);
+    await streamAnswer(response, ({ content }) => response.write(delta(content)), name);
+    response.end(after);
+    server.emit('streamed');
+  }
+
   const server = createServer((request, response) => {
     const url = new URL(request.url, server.origin);
     if (url.pathname === '/v1/chat/completions') return void complete(request, response, url);
+    const backend = BACKEND_STREAMS.get(url.pathname.slice(1));
+    if (backend) return void answerAsBackend(request, response, backend);
     const file = files.get(url.pathname);
     if (!file) return void response.writeHead(404).end();
     server.emit('file', url.pathname, file);

@@ -10,7 +10,7 @@ import {
   type UserMessage,
 } from './conversation.js';
 import { addedMessage, importMessages, userMessage } from './input.js';
-import { errorOutcome, interrupted, mayHaveRun } from './outcomes.js';
+import { canRegenerate, errorOutcome, interrupted, mayHaveRun } from './outcomes.js';
 import { recover, type Handover } from './recovery.js';
 import { Runner } from './runner.js';
 import { statusOf, type Status } from './status.js';
@@ -115,6 +115,7 @@ export class Agent extends Runner {
   regenerate(): void {
     const { messages } = this.conversation;
     if (isActive(this.conversation) || !messages.some(({ role }) => role === 'user')) return;
+    if (!canRegenerate(this.conversation)) return;
     const last = messages.at(-1)!;
     const isAnswer = last.role === 'assistant' && !last.author && !callsOf(last).length;
     this.update((conversation) =>
@@ -168,11 +169,11 @@ export class Agent extends Runner {
   /** Ends one call. The others, and the turn, go on. */
   cancel(callId: string): void {
     const cause = 'The visitor cancelled this call.';
+    // What a backend is running is out of our reach.
+    const canCancel = ({ state, tool }: ToolCall) =>
+      state !== 'streaming' && !(state === 'running' && tool?.backend);
     this.update((conversation) =>
-      changeCalls(
-        conversation,
-        (call) => call.id === callId && call.state !== 'streaming' && interrupted(call, cause),
-      ),
+      changeCalls(conversation, (call) => call.id === callId && canCancel(call) && interrupted(call, cause)),
     );
   }
 

@@ -26,7 +26,7 @@ export async function prepareBatch(
   const following = canBatch(first) ? calls.slice(calls.findIndex(({ id }) => id === call.id) + 1) : [];
   for (const later of following) {
     const tool = toolbox.tools.get(later.name);
-    if (later.state !== 'queued' || tool?.page || tool?.navigates) break;
+    if (later.state !== 'queued' || later.tool?.backend || tool?.page || tool?.navigates) break;
     const prepared = await prepareCall(run, later, toolbox);
     if (canBatch(prepared))
       states.set(later.id, { state: 'queued', input: prepared.input, tool: prepared.tool });

@@ -1,5 +1,5 @@
 import { prepareBatch } from './batch.js';
-import { isSettled, type CallDetails, type CallState, type ToolCall } from './conversation.js';
+import { isOpenHere, isSettled, type CallDetails, type CallState, type ToolCall } from './conversation.js';
 import { executeCall, outcomeOf, unavailable } from './execution.js';
 import { errorOutcome } from './outcomes.js';
 import { skipped } from './preparation.js';
@@ -10,7 +10,7 @@ import { changeCalls, lastCalls } from './transitions.js';
 
 /** Gives the next open call its result, together with its read-only neighbours if it is read-only. */
 export async function runCalls(run: Run): Promise<void> {
-  const openCalls = () => lastCalls(run.conversation()).filter((call) => !isSettled(call));
+  const openCalls = () => lastCalls(run.conversation()).filter(isOpenHere);
   const [first] = openCalls();
   if (run.signal.aborted || !first) return;
   if (first.state === 'running') return set(run, first, outcomeOf(first, await resultOnArrival(run, first)));

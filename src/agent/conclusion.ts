@@ -37,7 +37,7 @@ export async function concludeReply(
 }
 
 /** Ends the turn with this reply. */
-function withAnswer(conversation: Conversation, reply: AssistantMessage): Conversation {
+export function withAnswer(conversation: Conversation, reply: AssistantMessage): Conversation {
   const notDone = notDonePart(conversation);
   const answer = notDone ? { ...reply, parts: [...(reply.parts ?? []), notDone] } : reply;
   return { ...putReply(conversation, answer), turn: undefined };

@@ -26,7 +26,7 @@ export function fitHistory(
   { messages }: Conversation,
   window: ContextWindow,
   budget: number,
-): { window: ContextWindow; history: ModelMessage[] } {
+): { window: ContextWindow; history: ModelMessage[]; byMessage: ModelMessage[][] } {
   let { start, shortenedBefore } = window;
   const currentTurn = messages.findLastIndex((message) => message.role === 'user');
   const convert = (index: number) =>
@@ -34,7 +34,7 @@ export function fitHistory(
   const converted = messages.map((_, index) => (index < start ? [] : convert(index)));
   const sizes = converted.map(totalSize);
   let size = sizes.reduce((sum, each) => sum + each, 0);
-  if (size <= budget) return { window, history: converted.flat() };
+  if (size <= budget) return { window, history: converted.flat(), byMessage: converted };
 
   const swap = (index: number, next: ModelMessage[]) => {
     size -= sizes[index]!;
@@ -59,5 +59,5 @@ export function fitHistory(
     if (size > budget && currentTurn >= 0)
       swap(currentTurn, toModelMessages(messages[currentTurn]!, true, budget));
   }
-  return { window: { ...window, start, shortenedBefore }, history: converted.flat() };
+  return { window: { ...window, start, shortenedBefore }, history: converted.flat(), byMessage: converted };
 }

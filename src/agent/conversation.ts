@@ -91,6 +91,8 @@ export interface ToolRecord {
   untrusted: boolean;
   /** Set for a form. A `manual` one is only filled in, and the visitor submits it. */
   form?: 'auto' | 'manual';
+  /** The provider's backend runs it, so it never runs here. */
+  backend?: boolean;
 }
 
 export type ApprovalReason =
@@ -221,6 +223,8 @@ export type Turn = TurnState & {
   reloads: number;
   /** The turn goes over old ground (after an edit, a retry or a reminder), so a repeated write asks again. */
   redo?: boolean;
+  /** A backend that acts by itself has a request, and has not finished its reply. Only the visitor may ask again. */
+  inDoubt?: boolean;
 };
 
 /** The part of the transcript that the model sees. The edges only move forward, in rare large steps. */
@@ -252,11 +256,14 @@ export interface Conversation {
 
 export const isSettled = (call: ToolCall): call is CallDetails & Outcome => 'result' in call;
 
+/** Whether it is for us to give the call its result. */
+export const isOpenHere = (call: ToolCall): boolean => !isSettled(call) && !call.tool?.backend;
+
 export const callsOf = (message: Message | undefined): ToolCall[] =>
   (message?.role === 'assistant' && message.calls) || [];
 
 /** The visitor's last message and all that followed it. */
-export const lastExchange = ({ messages }: Conversation): Message[] =>
+export const lastExchange = ({ messages }: { messages: readonly Message[] }): Message[] =>
   messages.slice(
     Math.max(
       0,

@@ -1,11 +1,18 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { BACKENDS, serverTools } from '../../test/protocols/backends.js';
 import { Agent, checkPairing, fakeSource, fakeTool, ProviderError } from '../../test/support/world.js';
+import { scriptedModel } from '../testing/index.js';
 import { loadCalls } from './turn.js';
 
 // With nothing left to load, the gates are the only waits, and a schedule always plays the same way.
 beforeAll(async () => {
   await loadCalls();
+  await Promise.all([
+    import('./backend.js'),
+    import('../providers/ai-sdk/exchange.js'),
+    import('../providers/ag-ui/exchange.js'),
+  ]);
 });
 
 const TOOLS = [
@@ -20,7 +27,7 @@ const drain = () => new Promise((resolve) => setImmediate(resolve));
  * One tab, its saved record and a scripted model. Each wait of the agent's is a gate, opened one at a time,
  * and the schedule says what happens before each.
  */
-async function play(plan: string[][], schedule: (string | undefined)[]) {
+async function play(plan: string[][], schedule: (string | undefined)[], backend?) {
   const gates: (() => void)[] = [];
   const pause = () => new Promise<void>((resolve) => gates.push(resolve));
   const runs: string[] = [];
@@ -32,7 +39,14 @@ async function play(plan: string[][], schedule: (string | undefined)[]) {
   let record: string | undefined;
   let serial = 0;
 
-  const provider = {
+  /** The calls of a backend that the page has been told of. */
+  const seen = new Set<string>();
+  const serverRuns: string[] = [];
+  /** A backend may get a request after a whole reply, or when the visitor asks. */
+  let mayRequest = false;
+  let working = 0;
+
+  const scripted = {
     async *stream({ messages }) {
       try {
         checkPairing(messages);
@@ -53,6 +67,52 @@ async function play(plan: string[][], schedule: (string | undefined)[]) {
       }
     },
   };
+
+  /** The real route runs to its end whatever becomes of the page, and its events then arrive one by one. */
+  function overBackend() {
+    const model = scriptedModel(({ messages }) => ({
+      text: 'Working.',
+      calls: (plan[messages.filter((message) => message.tool_calls).length] ?? []).map((name) => {
+        const id = `call${serial++}`;
+        return { id, name, arguments: { id } };
+      }),
+    }));
+    const route = backend.route(
+      model,
+      serverTools((name, { id }) => {
+        if (name === 'transfer' && !approved.has(id)) faults.push(`${id} ran unasked`);
+        serverRuns.push(id);
+      }),
+    );
+    async function* deliver(events: string[], signal: AbortSignal) {
+      for (const event of events) {
+        const isLast = event === events.at(-1);
+        if (isLast || /tool-(input-av|output)|TOOL_CALL_(END|RESULT)/.test(event)) {
+          await pause();
+          if (signal.aborted) return;
+          if (isOffline) {
+            isOffline = false;
+            throw new TypeError('Offline');
+          }
+          seen.add(/call\d+/.exec(event)?.[0]);
+          mayRequest ||= isLast;
+        }
+        yield new TextEncoder().encode(event);
+      }
+    }
+    async function fetch(request: Request) {
+      if (!mayRequest) faults.push('A request was repeated unasked');
+      mayRequest = false;
+      working++;
+      const text = await route(request)
+        .then((response) => response.text())
+        .finally(() => working--);
+      faults.push(...model.refusals.splice(0), ...(text.match(/.*("type":"error"|RUN_ERROR).*/) ?? []));
+      return new Response(ReadableStream.from(deliver(text.split(/(?<=\n\n)/), request.signal)));
+    }
+    return backend.provider({ endpoint: 'https://shop.test/api/agent', fetch });
+  }
+  const provider = backend ? overBackend() : scripted;
   const source = fakeSource(
     () => tools,
     (tool, { id }) => {
@@ -79,7 +139,10 @@ async function play(plan: string[][], schedule: (string | undefined)[]) {
   const copies: Agent[] = [];
   let agent = openPage();
   const lastCalls = (of = agent) => of.messages.at(-1)?.calls ?? [];
-  const say = () => void agent.send(sent[sent.push(`Message ${sent.length}`) - 1]);
+  const say = () => {
+    mayRequest ||= !['streaming', 'running'].includes(agent.status);
+    void agent.send(sent[sent.push(`Message ${sent.length}`) - 1]);
+  };
   const reload = (handover?) => {
     agent.suspend();
     agent = openPage(handover);
@@ -101,22 +164,25 @@ async function play(plan: string[][], schedule: (string | undefined)[]) {
   say();
   const results = new Map();
   for (let tick = 0; ; tick++) {
-    await drain();
+    do await drain();
+    while (working);
     for (const { id, result } of agent.messages.flatMap((message) => message.calls ?? [])) {
       if (results.has(id) && results.get(id) !== result) faults.push(`The result of ${id} changed`);
       if (result) results.set(id, result);
     }
-    if (tick > 2000) throw new Error('The turn never ended');
+    if (tick > 2000) throw new Error(`The turn never ended. ${faults[0] ?? ''}`);
     if (schedule[tick]) happen[schedule[tick]]();
     else if (gates.length) gates.shift()!();
     else if (agent.status === 'awaiting-approval') {
       const call = lastCalls().find(({ state }) => state === 'awaiting-approval');
       approved.add(call.input.id);
       agent.approve(call.id, tick % 2 === 0);
-    } else if (agent.status === 'paused' || agent.status === 'error') agent.resume();
-    else break;
+    } else if (agent.status === 'paused' || agent.status === 'error') {
+      mayRequest = true;
+      agent.resume();
+    } else if (!backend || agent.status === 'idle') break;
   }
-  return { agent, copies, runs, sent, faults };
+  return { agent, copies, runs, serverRuns, seen, sent, faults };
 }
 
 test('however a turn is interrupted, no write is repeated, no call unanswered and no message lost', async () => {
@@ -146,8 +212,33 @@ test.each(EVENTS)('one %s at each await of a long turn does no harm', async (eve
   }
 });
 
-async function check(plan, schedule) {
-  const { agent, copies, runs, sent, faults } = await play(plan, schedule);
+test.each(BACKENDS)(
+  '$protocol: an interruption makes the backend repeat nothing unasked, and what it did stays on record',
+  async (backend) => {
+    const step = fc.array(fc.constantFrom('read', 'write', 'refund', 'transfer'), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    const property = fc.asyncProperty(
+      fc.array(step, { minLength: 1, maxLength: 3 }),
+      fc.array(fc.tuple(fc.nat(30), fc.constantFrom(...EVENTS)), { minLength: 1, maxLength: 6 }),
+      (plan, interruptions) => check(plan, Object.fromEntries(interruptions), backend),
+    );
+    await fc.assert(property, { seed: 4, numRuns: 120 });
+  },
+);
+
+async function check(plan, schedule, backend?) {
+  const {
+    agent,
+    copies,
+    runs: pageRuns,
+    serverRuns,
+    seen,
+    sent,
+    faults,
+  } = await play(plan, schedule, backend);
+  const runs = [...pageRuns, ...serverRuns];
   const calls = agent.messages.flatMap((message) => message.calls ?? []);
   expect(faults).toEqual([]);
   expect([agent, ...copies].map(({ status }) => status)).toEqual([agent, ...copies].map(() => 'idle'));
@@ -157,6 +248,7 @@ async function check(plan, schedule) {
   for (const { wireId, state, tool } of calls) {
     if (state !== 'outcome-unknown' && !tool?.readOnly) expect(runs.includes(wireId)).toBe(state === 'done');
   }
-  expect(runs.filter((id) => !calls.some((call) => call.wireId === id))).toEqual([]);
+  const known = [...pageRuns, ...serverRuns.filter((id) => seen.has(id))];
+  expect(known.filter((id) => !calls.some((call) => call.wireId === id))).toEqual([]);
   expect(agent.messages.filter(({ role }) => role === 'user').map(({ content }) => content)).toEqual(sent);
 }

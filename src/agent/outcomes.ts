@@ -1,4 +1,12 @@
-import { isSettled, type ErrorCode, type Outcome, type ToolCall } from './conversation.js';
+import {
+  callsOf,
+  isSettled,
+  lastExchange,
+  type ErrorCode,
+  type Message,
+  type Outcome,
+  type ToolCall,
+} from './conversation.js';
 import type { Issue } from './tool.js';
 
 const STATES: Partial<Record<ErrorCode, Outcome['state']>> = {
@@ -45,3 +53,9 @@ export const toolAnswered = (call: ToolCall): boolean =>
   isSettled(call) && (!call.code || call.code === 'execution_failed');
 
 export const mayHaveRun = (call: ToolCall): boolean => call.state === 'outcome-unknown' || toolAnswered(call);
+
+/** A backend that is asked for another answer may repeat what it did, and no approval of ours would stop it. */
+export const canRegenerate = (conversation: { messages: readonly Message[] }): boolean =>
+  !lastExchange(conversation)
+    .flatMap(callsOf)
+    .some((call) => call.tool?.backend && mayHaveRun(call));

@@ -1,4 +1,4 @@
-import type { FailureKind, JsonObject, Opaque, Part } from './conversation.js';
+import type { CallState, FailureKind, JsonObject, Message, Opaque, Part } from './conversation.js';
 
 export type ContentPart = { type: 'text'; text: string } | { type: 'image'; url: string };
 
@@ -30,6 +30,23 @@ export interface ModelRequest {
   messages: ModelMessage[];
   tools: FunctionDefinition[];
   signal: AbortSignal;
+  /** Only for a provider that `actsByItself`. */
+  thread?: Thread;
+}
+
+/** The history with its ids and states. A call that is `running` is one that the visitor has just allowed. */
+export interface Thread {
+  id: string;
+  entries: { message: Message; forModel: ModelMessage[] }[];
+}
+
+/** A call that the backend runs, or wants the visitor's approval to run. */
+export interface BackendCall {
+  type: 'backend-call';
+  call: ModelCall;
+  title?: string;
+  /** Sent again with the same `call.id` when the state changes. */
+  status: CallState;
 }
 
 export interface Usage {
@@ -54,6 +71,7 @@ export type ModelEvent =
   | { type: 'call-start'; name: string }
   /** A whole call. It runs only after the stream has ended without an error. */
   | { type: 'call'; call: ModelCall }
+  | BackendCall
   | { type: 'part'; part: Part }
   | { type: 'opaque'; opaque: Opaque }
   | { type: 'usage'; usage: Usage }
@@ -61,6 +79,8 @@ export type ModelEvent =
   | { type: 'retry'; retry: Retry };
 
 export interface Provider {
+  /** A request may change something, so none is repeated unless the visitor asks. */
+  actsByItself?: boolean;
   /**
    * Yields one reply. It throws if the reply is not complete, preferably a `ProviderError`.
    * Events of other types are ignored.

@@ -49,7 +49,7 @@ export function recover(saved: Conversation, handover: Handover | undefined): Co
   // An approval already waits for a click, however old it is.
   const isAsking = lastCalls(saved).some((call) => call.state === 'awaiting-approval');
   const reloads = saved.turn.reloads + (isAsking ? 0 : 1);
-  if (!isAsking && (handover.age > MAX_HANDOVER_AGE || reloads > MAX_RELOADS)) {
+  if (saved.turn.inDoubt || (!isAsking && (handover.age > MAX_HANDOVER_AGE || reloads > MAX_RELOADS))) {
     return endTurn(saved, { state: 'paused', reason: 'interrupted' }, leftBehind);
   }
   const resumed = changeCalls(

@@ -1,11 +1,18 @@
 import { newId, type AssistantMessage, type PageLocation, type ToolCall } from './conversation.js';
 import { LIMITS } from './limits.js';
 import { reminderFor } from './not-done.js';
-import { ProviderError, type ModelCall, type ModelRequest, type Provider, type Retry } from './provider.js';
+import {
+  ProviderError,
+  type BackendCall,
+  type ModelCall,
+  type ModelRequest,
+  type Provider,
+  type Retry,
+} from './provider.js';
 import type { Run } from './run.js';
 import { mayBeCall } from './text-calls/opening.js';
 import { recordOf, type Tool } from './tool.js';
-import { putReply } from './transitions.js';
+import { hasOpenCalls, putReply } from './transitions.js';
 
 /** About 22 paints a second: it reads as smooth, and frames are most of what streaming costs. */
 const PAINT_INTERVAL = 45;
@@ -29,27 +36,33 @@ export function withCall(
   return { ...reply, calls: [...calls, call] };
 }
 
-/** Shows one reply as it arrives, and returns it once it is whole. */
+/**
+ * Shows one reply as it arrives, and returns it once it is whole. `record` is given a backend's call with the
+ * reply so far, and returns true if it has stored that as a message. The rest of the reply is then a new one.
+ */
 export async function streamReply(
   run: Run,
   provider: Provider,
   request: ModelRequest,
   tools: Map<string, Tool>,
   page: PageLocation | undefined,
+  record?: (event: BackendCall, reply: AssistantMessage) => boolean,
 ): Promise<AssistantMessage> {
-  const empty: AssistantMessage = { id: newId(), role: 'assistant', content: '', ...(page && { page }) };
+  let empty: AssistantMessage = { id: newId(), role: 'assistant', content: '', ...(page && { page }) };
   let reply = { ...empty };
   /** Holds the calls that have begun, so that their cards can show early. */
   let begun = empty;
   // An answer now would be sent back, and may well claim what did not happen.
   const isAnswerHeld = !!reminderFor(run.conversation());
+  const isHeld = () => !provider.actsByItself && (isAnswerHeld || mayBeCall(reply.content, tools));
 
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isBehind = false;
   const show = (retry?: Retry) => {
     isBehind = false;
-    if (run.signal.aborted) return;
-    const content = isAnswerHeld || mayBeCall(reply.content, tools) ? '' : reply.content;
+    // Only the last message may have open calls, so what follows them waits for their results.
+    if (run.signal.aborted || hasOpenCalls(run.conversation())) return;
+    const content = isHeld() ? '' : reply.content;
     const shown: AssistantMessage = { ...reply, content, calls: begun.calls ?? [], unfinished: 'streaming' };
     run.preview((conversation) => putReply(conversation, shown), retry);
   };
@@ -90,6 +103,10 @@ export async function streamReply(
         case 'call':
           reply = withCall(reply, event.call, tools);
           break;
+        case 'backend-call':
+          if (record?.(event, reply)) reply = { ...(begun = empty = { ...empty, id: newId() }) };
+          else showSoon();
+          break;
         case 'opaque':
           reply.opaque = { ...reply.opaque, ...event.opaque };
           break;
@@ -105,7 +122,7 @@ export async function streamReply(
       checkSize(begun);
     }
     // A page that is leaving has the wrong tools, so its reply is left unfinished and the next page asks again.
-    await run.page.whenStaying?.(run.signal);
+    if (!provider.actsByItself) await run.page.whenStaying?.(run.signal);
     return reply;
   } catch (error) {
     if (isBehind) show();

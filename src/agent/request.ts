@@ -1,3 +1,4 @@
+import { lazy } from '../shared/lazy.js';
 import { concludeReply } from './conclusion.js';
 import { fitHistory, totalSize } from './context-window.js';
 import type { PageLocation } from './conversation.js';
@@ -12,6 +13,8 @@ import { listTools } from './toolbox.js';
 import { dropUnfinished, replaceMessage } from './transitions.js';
 
 const MAX_SHRINKS = 6;
+
+const loadBackend = lazy(() => import('./backend.js'));
 
 /** Writes the date and the page into a new message once, so that history is never rewritten. */
 async function addContext(run: Run, toolbox: Toolbox, page: PageLocation | undefined) {
@@ -70,26 +73,35 @@ export async function askModel(run: Run): Promise<void> {
 
   // Counted before it is sent, so that page loads cannot run up requests.
   run.update((current) => ({ ...current, turn: { ...current.turn!, steps: current.turn!.steps + 1 } }));
-  await run.saved();
+  const backend = provider.actsByItself ? await loadBackend() : undefined;
+  await (backend ? backend.recordRequest(run) : run.saved());
 
   const original = run.conversation().window;
   const fit = (window: typeof original) => {
     const budget = Math.min(window.budget ?? Infinity, numberSetting(run.settings(), 'contextBudget'));
     return fitHistory(run.conversation(), window, budget);
   };
-  let { window, history } = fit(original);
+  let { window, history, byMessage } = fit(original);
   for (let shrinks = 0; ; shrinks++) {
     run.update((current) => (current.window === window ? current : { ...current, window }));
     const messages = [systemMessage(run.conversation().instructions), ...history];
     run.emit({ type: 'request', tools: definitions });
     try {
-      const request = { messages, tools: definitions, signal: run.signal };
+      const thread = backend && { thread: backend.threadOf(run.conversation(), byMessage) };
+      const request = { messages, tools: definitions, signal: run.signal, ...thread };
+      if (backend) return await backend.streamSteps(run, provider, request, tools, page);
       return await concludeReply(run, await streamReply(run, provider, request, tools, page), tools);
     } catch (error) {
       if (!(error instanceof ProviderError && error.kind === 'overflow')) throw error;
-      run.update(dropUnfinished);
       const size = totalSize(history);
-      ({ window, history } = fit({ ...window, budget: Math.floor(size * 0.6) }));
+      const budget = Math.floor(size * 0.6);
+      if (backend) {
+        // The visitor's retry gets the shorter history.
+        run.update((current) => ({ ...current, window: { ...window, budget } }));
+        throw error;
+      }
+      run.update(dropUnfinished);
+      ({ window, history, byMessage } = fit({ ...window, budget }));
       if (shrinks < MAX_SHRINKS && totalSize(history) < size) continue;
       // Shrinking did not help, so the history was not the cause and need not be given up.
       run.update((current) => ({ ...current, window: original }));

@@ -15,6 +15,10 @@ import { interrupted } from './outcomes.js';
 
 export const lastCalls = (conversation: Conversation): ToolCall[] => callsOf(conversation.messages.at(-1));
 
+/** Whether the last message has arrived whole, and has a call without a result. */
+export const hasOpenCalls = (conversation: Conversation): boolean =>
+  lastCalls(conversation).some((call) => call.state !== 'streaming' && !isSettled(call));
+
 export const isActive = (conversation: Conversation): boolean => conversation.turn?.state === 'active';
 
 export const append = (conversation: Conversation, ...messages: Message[]): Conversation => ({
@@ -95,5 +99,6 @@ export function endTurn(
   } else {
     closed = changeCalls(conversation, close);
   }
-  return { ...closed, turn: ending && { steps: 0, reloads: 0, redo: conversation.turn?.redo, ...ending } };
+  const { redo, inDoubt } = conversation.turn ?? {};
+  return { ...closed, turn: ending && { steps: 0, reloads: 0, redo, inDoubt, ...ending } };
 }

@@ -1,12 +1,19 @@
 import { withQuestion } from './conclusion.js';
-import { callsOf, isSettled, type Conversation, type Failure, type TurnState } from './conversation.js';
+import {
+  callsOf,
+  isOpenHere,
+  isSettled,
+  type Conversation,
+  type Failure,
+  type TurnState,
+} from './conversation.js';
 import { lazy } from '../shared/lazy.js';
 import { ProviderError } from './provider.js';
 import { questionOf } from './question.js';
 import { askModel } from './request.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
-import { endTurn, isActive, lastCalls } from './transitions.js';
+import { endTurn, hasOpenCalls, isActive, lastCalls } from './transitions.js';
 import { messageOf } from '../shared/values.js';
 
 export const loadCalls = lazy(() => import('./calls.js'));
@@ -20,8 +27,10 @@ export async function runTurn(run: Run): Promise<void> {
     while (!run.signal.aborted && isActive(run.conversation())) {
       const conversation = run.conversation();
       const question = lastCalls(conversation).map(questionOf).find(Boolean);
-      if (!lastCalls(conversation).every(isSettled)) await (await loadCalls()).runCalls(run);
-      else if (question) run.update((current) => withQuestion(current, question));
+      if (backendAsks(conversation)) await run.until(() => !backendAsks(run.conversation()));
+      else if (lastCalls(conversation).some(isOpenHere)) await (await loadCalls()).runCalls(run);
+      else if (question && !hasOpenCalls(conversation))
+        run.update((current) => withQuestion(current, question));
       else if (run.settings().handedOff) end();
       else if (conversation.turn!.steps >= numberSetting(run.settings(), 'maxSteps')) {
         end({ state: 'paused', reason: 'max-steps' });
@@ -41,6 +50,9 @@ export async function runTurn(run: Run): Promise<void> {
     end(isStuck ? { state: 'paused', reason: 'no-progress' } : { state: 'failed', failure });
   }
 }
+
+const backendAsks = (conversation: Conversation) =>
+  lastCalls(conversation).some(({ tool, state }) => tool?.backend && state === 'awaiting-approval');
 
 function failureOf(error: unknown): Failure {
   const kind =

@@ -58,7 +58,8 @@ export class LocalChat implements Backend {
       open: (url) => this.owner.open(url),
       onChange: () => {
         // The first request would otherwise wait for the code that maps tools.
-        import('../providers/chat-completions/functions.js').catch(() => {});
+        if (config().protocol === 'chat-completions')
+          import('../providers/chat-completions/functions.js').catch(() => {});
         this.#refreshTools();
       },
     });

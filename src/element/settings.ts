@@ -1,7 +1,7 @@
 import { DEFAULTS } from '../agent/defaults.js';
 import type { ApprovalMode, ToolPolicy } from '../agent/settings.js';
 import type { Provider } from '../agent/provider.js';
-import type { RequestHeaders, SiteContext } from '../chat/agent-config.js';
+import type { Protocol, RequestHeaders, SiteContext } from '../chat/agent-config.js';
 import { BUILTIN_NAMES } from '../sources/builtin/names.js';
 import type { Renderer } from '../ui/contract.js';
 import { asIs, flag, oneOf, someOf, trimmed, userId, wholeNumber } from './parsers.js';
@@ -22,8 +22,14 @@ export interface Setting {
 
 /** Every setting of the element. Lit, `createAgent`, `frame-src` and docs/api.md all follow this table. */
 export const SETTINGS = {
-  /** The base URL of a Chat Completions endpoint, relative or absolute. */
+  /** The base URL of a Chat Completions endpoint, or a backend's whole URL. It may be relative. */
   endpoint: { parse: trimmed, owner: 'agent' },
+  /** What `endpoint` speaks: `chat-completions`, `ai-sdk` or `ag-ui`. */
+  protocol: {
+    parse: oneOf<Protocol>('ai-sdk', 'ag-ui', 'chat-completions'),
+    default: 'chat-completions',
+    owner: 'agent',
+  },
   /** The model to ask for. The relay's own setting wins. */
   model: { parse: trimmed, owner: 'agent' },
   /** Added to the system message. The relay's own setting wins. */

@@ -1,5 +1,6 @@
 import { html, nothing, render } from 'lit';
 import type { AssistantMessage, Feedback, Message, ToolCall, UserMessage } from '../agent/conversation.js';
+import { canRegenerate } from '../agent/outcomes.js';
 import type { MarkdownView } from '../markdown/contract.js';
 import { directionOf } from '../markdown/direction.js';
 import { createMarkdown } from '../markdown/index.js';
@@ -73,7 +74,7 @@ export function createRow(ui: Ui) {
     return html`<div class="actions" part="actions">
       ${copy()}${'speechSynthesis' in window ? iconButton('read-aloud', t.readAloud, SPEAKER, readAloud, ui.voice?.source === prose) : nothing}
       ${rate('up', t.good)}${rate('down', t.bad)}
-      ${isLast && !state.turn ? iconButton('regenerate', t.regenerate, AGAIN, () => dispatch({ type: 'regenerate' })) : nothing}
+      ${isLast && !state.turn && canRegenerate(state) ? iconButton('regenerate', t.regenerate, AGAIN, () => dispatch({ type: 'regenerate' })) : nothing}
     </div>`;
   }
 

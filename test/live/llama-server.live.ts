@@ -1,7 +1,7 @@
 import { beforeAll, onTestFinished, test } from 'vitest';
 import { useChromium } from '../support/chromium.js';
 import { startLiteLlm, startLlamaServer } from './servers.js';
-import { expectToolTurn } from './turn.js';
+import { expectAiSdkTurn, expectToolTurn } from './turn.js';
 
 const browser = useChromium();
 let llama;
@@ -13,6 +13,10 @@ beforeAll(async () => {
 
 test('a model under llama-server calls a tool and answers', async () => {
   await expectToolTurn(browser, llama);
+});
+
+test('the same turn works through an AI SDK route', async () => {
+  await expectAiSdkTurn(browser, llama);
 });
 
 test('the same turn works through a LiteLLM proxy', async () => {

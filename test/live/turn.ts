@@ -1,11 +1,13 @@
 import { randomInt } from 'node:crypto';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { expect } from 'vitest';
 import { createChatHandler } from '../../src/server/index.js';
+import { chatRoute } from '../protocols/backends.js';
 import type { useChromium } from '../support/chromium.js';
 import { html } from '../support/site.js';
 
-const page = (locker: string) =>
-  html(`<webmcp-chat endpoint="/api/chat" open></webmcp-chat>
+const page = (locker: string, attributes: string) =>
+  html(`<webmcp-chat ${attributes} open></webmcp-chat>
   <script type="module">
     window.reserved = [];
     const taking = (name, schema) => ({ type: 'object', properties: { [name]: schema }, required: [name] });
@@ -32,15 +34,29 @@ export async function expectToolTurn(
   browser: ReturnType<typeof useChromium>,
   { baseURL, model, apiKey }: { baseURL: string; model: string; apiKey?: string },
 ) {
-  const locker = `L${randomInt(100, 1000)}`;
   const usages = [];
   const relay = createChatHandler({ baseURL, model, apiKey, onUsage: (usage) => usages.push(usage) });
-  const { page: tab } = await browser.open({
-    pages: {
-      '/': page(locker),
-      '/api/chat/chat/completions': (request) => relay(request, { address: '127.0.0.1' }),
-    },
+  await expectLockerTurn(browser, model, 'endpoint="/api/chat"', {
+    '/api/chat/chat/completions': (request) => relay(request, { address: '127.0.0.1' }),
   });
+  for (const usage of usages) expect(usage).toMatchObject({ outcome: 'completed', estimated: false });
+  return usages;
+}
+
+/** The same turn through the manual's AI SDK route. */
+export async function expectAiSdkTurn(browser: ReturnType<typeof useChromium>, { baseURL, model, apiKey }) {
+  const route = chatRoute(createOpenAICompatible({ name: 'live', baseURL, apiKey })(model), {});
+  await expectLockerTurn(browser, model, 'protocol="ai-sdk" endpoint="/api/agent"', { '/api/agent': route });
+}
+
+async function expectLockerTurn(
+  browser: ReturnType<typeof useChromium>,
+  model: string,
+  attributes: string,
+  routes,
+) {
+  const locker = `L${randomInt(100, 1000)}`;
+  const { page: tab } = await browser.open({ pages: { '/': page(locker, attributes), ...routes } });
   const chat = tab.locator('webmcp-chat');
   const read = () => chat.evaluate(({ status, messages }) => ({ status, messages }));
   async function reaches(wanted: string) {
@@ -71,6 +87,4 @@ export async function expectToolTurn(
   const answer = await chat.locator('[part~=message][part~=assistant]').last().innerText();
   console.log(`${model}: ${(await read()).messages.at(-1).content}`);
   expect(answer).toMatch(/reserv/i);
-  for (const usage of usages) expect(usage).toMatchObject({ outcome: 'completed', estimated: false });
-  return usages;
 }

@@ -10,10 +10,13 @@ import { CHECKOUT, sh, typeCheck, writeFiles } from './programs.js';
 
 /** What the snippets import besides the package. */
 const SNIPPET_PACKAGES = {
+  '@ag-ui/core': devDependencies['@ag-ui/core'],
+  '@ag-ui/encoder': devDependencies['@ag-ui/encoder'],
   '@hono/node-server': '^1',
   '@playwright/test': devDependencies.playwright,
   '@types/express': '^5',
   '@types/node': devDependencies['@types/node'],
+  ai: devDependencies.ai,
   hono: '^4',
   vitest: devDependencies.vitest,
 };

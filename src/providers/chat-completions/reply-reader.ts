@@ -4,11 +4,9 @@ import type { ModelEvent } from '../../agent/provider.js';
 import { classifyFinish } from '../../shared/finish-reason.js';
 import { parseJson } from '../../shared/values.js';
 import type { Ending } from '../transport/failure.js';
+import { EVENT_LIMIT } from '../transport/stream.js';
 import type { CallDelta, Chunk, Content, Delta } from './chunk.js';
 import { thinkSplitter } from './think-tags.js';
-
-/** The most characters in one event, or in a reply that is not a stream. */
-const EVENT_LIMIT = 4_000_000;
 
 const flatten = (content: Content | undefined): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : (content ?? '');

@@ -47,7 +47,7 @@ const malformedCall = (message: string) =>
 
 const notAnEndpoint = (url: string, why: string) =>
   `${url} gave no chat reply (${why}). Set endpoint to the base URL of a relay or of a Chat Completions API, ` +
-  'and model to one that it serves.';
+  'and model to one that it serves. For an AI SDK or AG-UI route, set protocol, and endpoint to its whole URL.';
 
 /** The relay's codes for failures that a retry would not cure: a wait of minutes, its own settings, a broken stream. */
 const RELAY_CODES = new Map<string | undefined, FailureKind>([

@@ -4,6 +4,9 @@ import { connection } from './connection.js';
 import { placeOf, readHeaders, type HeadersSource } from './endpoint.js';
 import { cutOff, isOffline, planRetry, RequestError, waitFor, type Hints } from './retry.js';
 
+/** The most characters in one event, or in a reply that is not a stream. */
+export const EVENT_LIMIT = 4_000_000;
+
 export interface TransportOptions {
   /** Read for each request and each retry. */
   headers?: HeadersSource;
@@ -17,6 +20,8 @@ export interface TransportOptions {
 /** What a wire protocol supplies for one model request. */
 export interface Exchange {
   url: URL;
+  /** The request may change something. Once sent, it is sent again only after status 429. */
+  isUnsafeToRepeat?: boolean;
   /** Called for the first try and for each retry, with the failure that caused it. */
   prepare(lastFailure?: RequestError): Promise<Attempt>;
   /** Returns true if it has changed the request to avoid this refusal. It is then sent again at once. */
@@ -41,16 +46,17 @@ export interface Attempt {
 export async function* streamWithRetries(
   options: TransportOptions,
   signal: AbortSignal,
-  createExchange: () => Exchange,
+  createExchange: () => Exchange | Promise<Exchange>,
 ): AsyncGenerator<ModelEvent> {
   const { fetch: send = fetch, maxRetries = 3, idleTimeout = 120_000 } = options;
-  const exchange = createExchange();
+  const exchange = await createExchange();
   const place = placeOf(exchange.url);
   let lastFailure: RequestError | undefined;
 
   for (let retries = 0; ;) {
     const link = connection(signal, idleTimeout);
     let isShown = false;
+    let mayHaveActed = false;
     let retry: Retry;
     try {
       const [headers, attempt] = await abortable(
@@ -63,7 +69,9 @@ export async function* streamWithRetries(
         body: attempt.body,
         signal: link.signal,
       });
+      mayHaveActed = !!exchange.isUnsafeToRepeat;
       const response = await abortable(send(request), link.signal);
+      if (response.status === 429) mayHaveActed = false;
       const read = link.open(response);
       if (!response.ok) {
         const { readErrorBody, reportedError } = await import('./failure.js');
@@ -88,6 +96,7 @@ export async function* streamWithRetries(
       const error: unknown = link.signal.reason ?? thrown;
       const isKnown = error instanceof ProviderError;
       const hints = error instanceof RequestError ? error.hints : {};
+      if (mayHaveActed) throw isKnown ? error : isShown ? cutOff() : unreachable(place, error);
       if (isOffline() && (!isKnown || error.kind === 'timeout'))
         retry = { kind: 'offline', attempt: retries + 1 };
       // The visitor is reading the reply by now, so it is for them to ask again. A malformed call is the

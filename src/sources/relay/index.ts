@@ -15,7 +15,7 @@ export function relaySources(
       if (!urlOf) return [];
       const { href } = urlOf('');
       if (current?.href !== href)
-        current = { href, source: (await import('./source.js')).relaySource(urlOf, headers) };
+        current = { href, source: (await import('./source.js')).relaySource(urlOf, options) };
       return [current.source];
     } catch (error) {
       // The next step tries again.

@@ -104,7 +104,7 @@ export function createCard(ui: Ui) {
             </div>`
         : html`<div class="top">
               <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state" .textContent=${status}></span>${icon(DOWN)}</button>
-              ${state === 'running' || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
+              ${(state === 'running' && !tool?.backend) || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
             </div>
             ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : isInBatch ? html`<div class="details">${inputView()}</div>` : nothing}
             ${parts}

@@ -36,6 +36,7 @@ export default {
   stopped: 'تم الإيقاف',
   incomplete: 'إجابة غير مكتملة',
   paused: 'توقف مؤقتًا قبل الانتهاء.',
+  mayHaveActed: 'ربما نفّذ المساعد إجراءً بالفعل. تحقق قبل المتابعة.',
   continue: 'متابعة',
   retry: 'إعادة المحاولة',
   retrying: 'إعادة المحاولة بعد {seconds} ث…',

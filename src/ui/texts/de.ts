@@ -36,6 +36,7 @@ export default {
   stopped: 'Gestoppt',
   incomplete: 'Unvollständige Antwort',
   paused: 'Vor dem Abschluss pausiert.',
+  mayHaveActed: 'Der Assistent hat möglicherweise schon gehandelt. Bitte vor dem Fortfahren prüfen.',
   continue: 'Fortsetzen',
   retry: 'Wiederholen',
   retrying: 'Neuer Versuch in {seconds} s…',

@@ -34,6 +34,7 @@ export const en = {
   stopped: 'Stopped',
   incomplete: 'Incomplete answer',
   paused: 'Paused before finishing.',
+  mayHaveActed: 'The assistant may already have acted. Check before you go on.',
   continue: 'Continue',
   retry: 'Retry',
   retrying: 'Trying again in {seconds} s…',

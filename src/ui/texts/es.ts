@@ -36,6 +36,7 @@ export default {
   stopped: 'Detenido',
   incomplete: 'Respuesta incompleta',
   paused: 'En pausa antes de terminar.',
+  mayHaveActed: 'Puede que el asistente ya haya actuado. Conviene comprobarlo antes de seguir.',
   continue: 'Continuar',
   retry: 'Reintentar',
   retrying: 'Nuevo intento en {seconds} s…',

@@ -36,6 +36,7 @@ export default {
   stopped: 'متوقف شد',
   incomplete: 'پاسخ ناقص',
   paused: 'پیش از پایان کار متوقف شد.',
+  mayHaveActed: 'ممکن است دستیار کاری انجام داده باشد. پیش از ادامه بررسی کنید.',
   continue: 'ادامه',
   retry: 'تلاش دوباره',
   retrying: 'تلاش دوباره تا {seconds} ثانیهٔ دیگر…',

@@ -36,6 +36,7 @@ export default {
   stopped: 'Arrêté',
   incomplete: 'Réponse incomplète',
   paused: 'Mis en pause avant la fin.',
+  mayHaveActed: 'L’assistant a peut-être déjà agi. Vérifiez avant de continuer.',
   continue: 'Continuer',
   retry: 'Réessayer',
   retrying: 'Nouvel essai dans {seconds} s…',

@@ -36,6 +36,7 @@ export default {
   stopped: '停止しました',
   incomplete: '回答は未完了です',
   paused: '完了前に一時停止しました。',
+  mayHaveActed: 'アシスタントがすでに操作を行った可能性があります。続ける前に確認してください。',
   continue: '続ける',
   retry: '再試行',
   retrying: '{seconds}秒後に再試行します…',

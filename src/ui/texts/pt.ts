@@ -36,6 +36,7 @@ export default {
   stopped: 'Interrompido',
   incomplete: 'Resposta incompleta',
   paused: 'Pausado antes de terminar.',
+  mayHaveActed: 'O assistente pode já ter agido. Verifique antes de continuar.',
   continue: 'Continuar',
   retry: 'Tentar de novo',
   retrying: 'Nova tentativa em {seconds} s…',

@@ -36,6 +36,7 @@ export default {
   stopped: 'หยุดแล้ว',
   incomplete: 'คำตอบไม่สมบูรณ์',
   paused: 'หยุดชั่วคราวก่อนเสร็จ',
+  mayHaveActed: 'ผู้ช่วยอาจดำเนินการไปแล้ว โปรดตรวจสอบก่อนทำต่อ',
   continue: 'ทำต่อ',
   retry: 'ลองอีกครั้ง',
   retrying: 'จะลองอีกครั้งใน {seconds} วินาที…',

@@ -36,6 +36,7 @@ export default {
   stopped: 'Đã dừng',
   incomplete: 'Câu trả lời chưa hoàn chỉnh',
   paused: 'Đã tạm dừng khi chưa xong.',
+  mayHaveActed: 'Trợ lý có thể đã thực hiện thao tác. Hãy kiểm tra trước khi tiếp tục.',
   continue: 'Tiếp tục',
   retry: 'Thử lại',
   retrying: 'Thử lại sau {seconds} giây…',

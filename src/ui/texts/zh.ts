@@ -36,6 +36,7 @@ export default {
   stopped: '已停止',
   incomplete: '回答不完整',
   paused: '尚未完成，已暂停。',
+  mayHaveActed: '助手可能已执行操作，请先确认再继续。',
   continue: '继续',
   retry: '重试',
   retrying: '{seconds} 秒后重试…',
