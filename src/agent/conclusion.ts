@@ -1,4 +1,5 @@
 /** Decides what a whole reply is: calls to run, the turn's answer, or something to send back to the model. */
+import { answerSources } from './answer-sources.js';
 import { newId, type AssistantMessage, type Conversation, type Correction } from './conversation.js';
 import { LIMITS } from './limits.js';
 import { notDonePart, reminderFor } from './not-done.js';
@@ -39,7 +40,8 @@ export async function concludeReply(
 /** Ends the turn with this reply. */
 export function withAnswer(conversation: Conversation, reply: AssistantMessage): Conversation {
   const notDone = notDonePart(conversation);
-  const answer = notDone ? { ...reply, parts: [...(reply.parts ?? []), notDone] } : reply;
+  const added = [...answerSources(conversation, reply.content), ...(notDone ? [notDone] : [])];
+  const answer = added.length ? { ...reply, parts: [...(reply.parts ?? []), ...added] } : reply;
   return { ...putReply(conversation, answer), turn: undefined };
 }
 

@@ -12,7 +12,7 @@ import type { Settings } from './settings.js';
 import { ruleFor } from './tool-policy.js';
 import { grantFor, type Tool } from './tool.js';
 import { hasForeignUrl } from './foreign-urls.js';
-import { holdsUntrusted } from './untrusted.js';
+import { citesUntrusted, holdsUntrusted } from './untrusted.js';
 import { isObject } from '../shared/values.js';
 
 /** What the annotations and the site's settings say, apart from anything in the conversation. */
@@ -41,7 +41,8 @@ export function questionFor(
   const standing = standingQuestion(tool, settings);
   // All of the conversation counts, since later replies may repeat what has left the model's context.
   // The last message does not: the model wrote its calls before it saw their results.
-  const afterUntrusted = conversation.messages.slice(0, -1).some(holdsUntrusted);
+  const afterUntrusted =
+    conversation.messages.slice(0, -1).some(holdsUntrusted) || conversation.messages.some(citesUntrusted);
   const once = (reason: ApprovalReason) => ({
     reason,
     canAlways: false,

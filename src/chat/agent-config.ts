@@ -25,6 +25,7 @@ export interface AgentConfig extends Omit<Settings, 'describePage'> {
   analytics?: boolean;
   serverTools?: boolean;
   builtinTools?: readonly BuiltinName[];
+  siteIndex?: string;
 }
 
 /** Returns a function that gives the agent's current settings. */

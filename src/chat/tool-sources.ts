@@ -3,6 +3,7 @@ import { endpointUrl, readHeaders, routeUrl } from '../providers/transport/endpo
 import { builtinSources, type PageCall } from '../sources/builtin/index.js';
 import type { PageTools } from '../sources/page/page-tools.js';
 import { relaySources } from '../sources/relay/index.js';
+import { siteSearch } from '../sources/search/index.js';
 import { siteTools } from '../sources/site/index.js';
 import type { AgentConfig } from './agent-config.js';
 
@@ -20,4 +21,5 @@ export const toolSources = (
     { headers: () => readHeaders(config().headers), conversationId },
   ),
   builtinSources(() => config().builtinTools, page, callPage),
+  siteSearch(() => config().siteIndex, page),
 ];

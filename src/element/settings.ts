@@ -42,6 +42,8 @@ export const SETTINGS = {
   serverTools: { parse: flag, default: false, owner: 'agent' },
   /** Any of `read`, `navigate`, `forms` and `ask`; all when empty. Without it, no page content is sent. */
   builtinTools: { parse: someOf(BUILTIN_NAMES), owner: 'both' },
+  /** The URL of the site's search index: a folder from `webmcp-chat index`, or from Pagefind. */
+  siteIndex: { parse: trimmed, owner: 'agent' },
   /** `inline` has no launcher and fills the element's box. */
   mode: { parse: oneOf('inline', 'floating'), default: 'floating', owner: 'host', reflect: true },
   /** Whether the floating panel is open. */

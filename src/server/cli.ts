@@ -9,6 +9,7 @@ import { PROVIDER_NAMES } from './upstream/presets.js';
 const HELP = `Usage:
   webmcp-chat serve [options]   Run the relay. Its health check is GET /health.
   webmcp-chat copy <folder>     Copy the browser files to a folder of your site.
+  webmcp-chat index <site>      Write a search index of a folder or URL. See index --help.
 
 Options:
   -p, --port <number>     Default: PORT, or 8787
@@ -37,6 +38,8 @@ Limits, with their defaults:
 ${LIMIT_VARIABLES.map(({ variable, fallback }) => `  ${variable.padEnd(34)}${fallback}`).join('\n')}`;
 
 async function main(): Promise<void> {
+  if (process.argv[2] === 'index')
+    return (await import('../indexer/command.js')).indexCommand(process.argv.slice(3));
   const { values: flags, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -65,7 +68,9 @@ async function main(): Promise<void> {
     await (await import('./serve.js')).serve(flags);
     process.exit();
   } else {
-    throw new CliError(`There is no command "${command}". Use serve or copy, or see webmcp-chat --help.`);
+    throw new CliError(
+      `There is no command "${command}". Use serve, copy or index, or see webmcp-chat --help.`,
+    );
   }
 }
 

@@ -15,6 +15,8 @@ export interface Chunk {
     | null;
   usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
   error?: Json;
+  citations?: Json;
+  search_results?: Json;
   x_groq?: { error?: Json };
 }
 
@@ -25,6 +27,7 @@ export interface Delta {
   reasoning_content?: string | null;
   reasoning_details?: JsonObject[] | null;
   extra_content?: Json;
+  annotations?: Json;
   tool_calls?: CallDelta[] | null;
 }
 

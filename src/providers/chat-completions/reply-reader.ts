@@ -6,6 +6,7 @@ import { parseJson } from '../../shared/values.js';
 import type { Ending } from '../transport/failure.js';
 import { EVENT_LIMIT } from '../transport/stream.js';
 import type { CallDelta, Chunk, Content, Delta } from './chunk.js';
+import { citationReader } from './citations.js';
 import { thinkSplitter } from './think-tags.js';
 
 const flatten = (content: Content | undefined): string =>
@@ -14,6 +15,7 @@ const flatten = (content: Content | undefined): string =>
 /** Turns a response's text into events. It is synchronous, so a network read costs one `await` in all. */
 export function replyReader() {
   const splitThinking = thinkSplitter();
+  const citations = citationReader();
   const ending: Ending = { whole: false, body: '' };
   const fields: { reasoning_details?: JsonObject[] } & JsonObject = {};
   let content = '';
@@ -48,6 +50,7 @@ export function replyReader() {
     if (chunk.error || chunk.object === 'error' || Array.isArray(chunk)) return fail(data);
     reply.model ||= chunk.model ?? '';
     usage = chunk.usage ?? usage;
+    citations.read(chunk);
     const {
       delta,
       message,
@@ -118,6 +121,7 @@ export function replyReader() {
       for (const { type } of events) if (type !== 'reasoning') reply.hasText = type === 'text';
       content = reasoning = '';
       if (reply.ended) {
+        for (const part of citations.parts()) events.push({ type: 'part', part });
         // OpenRouter's `reasoning` only repeats its `reasoning_details`.
         if (fields.reasoning_details) delete fields.reasoning;
         const { prompt_tokens: inputTokens = 0, completion_tokens: outputTokens = 0 } = usage ?? {};

@@ -1,4 +1,9 @@
-import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
+import type {
+  Response,
+  ResponseOutputItem,
+  ResponseOutputText,
+  ResponseStreamEvent,
+} from 'openai/resources/responses/responses';
 import { chunkMaker, type Chunk } from './chunk.js';
 import { DETAIL_FORMAT } from './responses-body.js';
 import { UpstreamError } from './error.js';
@@ -31,6 +36,11 @@ export async function* responsesChunks(
         const gap = textItem && textItem !== event.item_id ? '\n\n' : '';
         textItem = event.item_id;
         yield chunk({ content: gap + event.delta });
+        break;
+      }
+      case 'response.output_text.annotation.added': {
+        const { type, url, title } = (event.annotation ?? {}) as Partial<ResponseOutputText.URLCitation>;
+        if (type === 'url_citation') yield chunk({ annotations: [{ type, url_citation: { url, title } }] });
         break;
       }
       case 'response.refusal.delta':

@@ -6,7 +6,7 @@ import type { Ui } from '../context.js';
 import type { Renderer } from '../contract.js';
 import { ALERT, DOWN, element, icon, textButton } from '../controls.js';
 import { copyButton } from '../copy.js';
-import { partsView } from '../parts/index.js';
+import { resultPartsView } from '../parts/index.js';
 import { enCalls } from '../texts/en-calls.js';
 import { fill } from '../texts/index.js';
 import { titleOf, titleView } from './title.js';
@@ -83,7 +83,7 @@ export function createCard(ui: Ui) {
     const hint =
       state === 'outcome-unknown' ? t.mayHaveHappened : call.state === 'running' && call.draft && t.checkForm;
 
-    const parts = isSettled(call) && !custom ? partsView(ui, call.parts) : [];
+    const parts = isSettled(call) && !custom ? resultPartsView(ui, call.parts) : [];
     lacksView = parts.includes(undefined);
 
     card.dataset.state = state;

@@ -101,6 +101,7 @@ export default {
   fileEmpty: 'الملف {name} فارغ.',
   micBlocked: 'اسمح باستخدام الميكروفون للإملاء.',
   speechFailed: 'الميزة الصوتية غير متاحة الآن.',
+  sources: 'المصادر',
   noThreads: 'لا توجد محادثات محفوظة بعد.',
   export: 'تصدير',
   exportFailed: 'تعذّر تصدير المحادثة.',

@@ -104,6 +104,7 @@ export default {
   fileEmpty: '{name} ist leer.',
   micBlocked: 'Erlauben Sie zum Diktieren das Mikrofon.',
   speechFailed: 'Die Sprachfunktion ist gerade nicht verfügbar.',
+  sources: 'Quellen',
   noThreads: 'Noch keine gespeicherten Chats.',
   export: 'Exportieren',
   exportFailed: 'Der Chat konnte nicht exportiert werden.',

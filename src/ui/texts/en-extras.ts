@@ -10,6 +10,7 @@ export const enExtras = {
   micBlocked: 'Allow the microphone to dictate.',
   speechFailed: 'Speech is not available right now.',
   blocked: 'Waiting for the page’s dialog to close.',
+  sources: 'Sources',
   noThreads: 'No saved chats yet.',
   export: 'Export',
   exportFailed: 'The chat could not be exported.',

@@ -101,6 +101,7 @@ export default {
   fileEmpty: '{name} está vacío.',
   micBlocked: 'Permite el micrófono para dictar.',
   speechFailed: 'La voz no está disponible ahora.',
+  sources: 'Fuentes',
   noThreads: 'Aún no hay chats guardados.',
   export: 'Exportar',
   exportFailed: 'No se pudo exportar el chat.',

@@ -102,6 +102,7 @@ export default {
   fileEmpty: '{name} خالی است.',
   micBlocked: 'برای تایپ صوتی به میکروفون اجازه دهید.',
   speechFailed: 'قابلیت گفتار اکنون در دسترس نیست.',
+  sources: 'منابع',
   noThreads: 'هنوز گفتگویی ذخیره نشده است.',
   export: 'دریافت خروجی',
   exportFailed: 'از گفتگو خروجی گرفته نشد.',

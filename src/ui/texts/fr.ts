@@ -103,6 +103,7 @@ export default {
   fileEmpty: '{name} est vide.',
   micBlocked: 'Autorisez le micro pour dicter.',
   speechFailed: 'La fonction vocale est indisponible pour le moment.',
+  sources: 'Sources',
   noThreads: 'Aucune discussion enregistrée.',
   export: 'Exporter',
   exportFailed: 'Impossible d’exporter la discussion.',

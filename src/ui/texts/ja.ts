@@ -104,6 +104,7 @@ export default {
   fileEmpty: '{name} は空です。',
   micBlocked: '音声入力にはマイクを許可してください。',
   speechFailed: '音声機能は現在利用できません。',
+  sources: '出典',
   noThreads: '保存されたチャットはまだありません。',
   export: 'エクスポート',
   exportFailed: 'チャットをエクスポートできませんでした。',

@@ -101,6 +101,7 @@ export default {
   fileEmpty: '{name} está vazio.',
   micBlocked: 'Permita o microfone para ditar.',
   speechFailed: 'O recurso de voz está indisponível no momento.',
+  sources: 'Fontes',
   noThreads: 'Ainda não há conversas salvas.',
   export: 'Exportar',
   exportFailed: 'Não foi possível exportar a conversa.',

@@ -100,6 +100,7 @@ export default {
   fileEmpty: '{name} ว่างเปล่า',
   micBlocked: 'โปรดอนุญาตไมโครโฟนเพื่อพิมพ์ด้วยเสียง',
   speechFailed: 'ขณะนี้ใช้งานเสียงไม่ได้',
+  sources: 'แหล่งที่มา',
   noThreads: 'ยังไม่มีแชทที่บันทึกไว้',
   export: 'ส่งออก',
   exportFailed: 'ส่งออกแชทไม่สำเร็จ',

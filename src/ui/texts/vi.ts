@@ -102,6 +102,7 @@ export default {
   fileEmpty: '{name} trống.',
   micBlocked: 'Hãy cho phép micrô để nhập bằng giọng nói.',
   speechFailed: 'Tính năng giọng nói hiện không khả dụng.',
+  sources: 'Nguồn',
   noThreads: 'Chưa có cuộc trò chuyện nào được lưu.',
   export: 'Xuất',
   exportFailed: 'Không xuất được cuộc trò chuyện.',

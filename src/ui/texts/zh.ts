@@ -100,6 +100,7 @@ export default {
   fileEmpty: '{name} 是空文件。',
   micBlocked: '请允许使用麦克风以进行语音输入。',
   speechFailed: '语音功能暂不可用。',
+  sources: '来源',
   noThreads: '还没有保存的对话。',
   export: '导出',
   exportFailed: '无法导出对话。',
