@@ -11,7 +11,7 @@ import {
 } from './conversation.js';
 import { addedMessage, importMessages, userMessage } from './input.js';
 import { canRegenerate, errorOutcome, interrupted, mayHaveRun } from './outcomes.js';
-import { recover, type Handover } from './recovery.js';
+import { recover, waitsForVisitor, type Handover } from './recovery.js';
 import { Runner } from './runner.js';
 import { statusOf, type Status } from './status.js';
 import { grantFor } from './tool.js';
@@ -83,6 +83,9 @@ export class Agent extends Runner {
   /** Adds a message from another channel, and asks no model. During a turn, it follows that turn. */
   addMessage(given: MessageInput): void {
     const message = addedMessage(given);
+    // A person who has taken over must not be held up by a card that the visitor ignores.
+    if (this.options.settings().handedOff && lastCalls(this.conversation).some(waitsForVisitor))
+      this.update((current) => endTurn(current));
     this.update((current) => ({ ...current, added: [...(current.added ?? []), message] }));
   }
 

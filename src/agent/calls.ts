@@ -17,13 +17,31 @@ export async function runCalls(run: Run): Promise<void> {
 
   const toolbox = await listTools(run, first.tool?.key);
   run.signal.throwIfAborted();
-  const open = openCalls();
+  const ready = await prepareNext(run, toolbox);
+  if (ready.length) await Promise.all(ready.map((call) => runCall(run, call, toolbox)));
+  else await run.until(() => currentState(run, first)?.state !== 'awaiting-approval');
+}
+
+const currentState = (run: Run, { id }: ToolCall) =>
+  lastCalls(run.conversation()).find((call) => call.id === id);
+
+/** Judges the calls that could run together, one after another, and gives those before the first that must ask. */
+async function prepareNext(run: Run, toolbox: Toolbox): Promise<ToolCall[]> {
+  const open = lastCalls(run.conversation()).filter(isOpenHere);
   const firstAlone = open.findIndex(({ name }) => {
     const tool = toolbox.tools.get(name);
     return !tool?.readOnly || !!tool.page || !!tool.navigates;
   });
-  const batch = firstAlone < 0 ? open : open.slice(0, firstAlone || 1);
-  await Promise.all(batch.map((call) => runCall(run, call, toolbox)));
+  const ready: ToolCall[] = [];
+  for (const call of firstAlone < 0 ? open : open.slice(0, firstAlone || 1)) {
+    if (call.state === 'queued' && !call.approved) {
+      const states = await prepareBatch(run, call, toolbox);
+      run.update((conversation) => changeCalls(conversation, ({ id }) => states.get(id)));
+    }
+    if (currentState(run, call)?.state === 'awaiting-approval') break;
+    ready.push(call);
+  }
+  return ready;
 }
 
 /** Only a link or a form that navigated is still running when a page takes over. */
@@ -49,19 +67,8 @@ function set(run: Run, { id }: ToolCall, next: CallState & Partial<CallDetails>)
   run.update((conversation) => changeCalls(conversation, (call) => call.id === id && next));
 }
 
-async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void> {
-  const current = () => lastCalls(run.conversation()).find(({ id }) => id === start.id) ?? start;
-  let toolbox = listed;
-  if (start.state === 'queued' && !start.approved) {
-    const states = await prepareBatch(run, start, toolbox);
-    run.update((conversation) => changeCalls(conversation, ({ id }) => states.get(id)));
-  }
-
-  if (current().state === 'awaiting-approval') {
-    await run.until(() => current().state !== 'awaiting-approval');
-    if (isSettled(current())) return;
-    toolbox = await listTools(run, current().tool?.key);
-  }
+async function runCall(run: Run, start: ToolCall, toolbox: Toolbox): Promise<void> {
+  const current = () => currentState(run, start) ?? start;
   const call = current();
   if (isSettled(call)) return;
   const tool = toolbox.tools.get(call.name);
@@ -70,7 +77,7 @@ async function runCall(run: Run, start: ToolCall, listed: Toolbox): Promise<void
     return set(run, call, call.input ? unavailable(call.name) : { state: 'queued', approved: false });
   }
   // A call of a batch was allowed before the earlier ones had run.
-  const skip = skipped(run, call, call.tool);
+  const skip = skipped(run, call, tool);
   if (skip) return set(run, call, skip);
   if (tool.page) return openPage(run, call, tool.page);
 

@@ -3,7 +3,6 @@ import {
   isSettled,
   type ApprovalReason,
   type Conversation,
-  type Json,
   type JsonObject,
   type Question,
 } from './conversation.js';
@@ -13,7 +12,7 @@ import { ruleFor } from './tool-policy.js';
 import { grantFor, type Tool } from './tool.js';
 import { hasForeignUrl } from './foreign-urls.js';
 import { citesUntrusted, holdsUntrusted } from './untrusted.js';
-import { isObject } from '../shared/values.js';
+import { canonical } from '../shared/values.js';
 
 /** What the annotations and the site's settings say, apart from anything in the conversation. */
 export function standingQuestion(tool: Tool, settings: Settings): Question | undefined {
@@ -29,6 +28,19 @@ export function standingQuestion(tool: Tool, settings: Settings): Question | und
   return { reason: 'write', canAlways: true };
 }
 
+/**
+ * All of the conversation counts, since later replies may repeat what has left the model's context.
+ * The last message's results do not: the model wrote its calls before it saw them.
+ */
+const hasReadUntrusted = ({ messages }: Conversation) =>
+  messages.slice(0, -1).some(holdsUntrusted) || messages.some(citesUntrusted);
+
+export const askOnce = (reason: ApprovalReason, conversation: Conversation): Question => ({
+  reason,
+  canAlways: false,
+  ...(hasReadUntrusted(conversation) && { afterUntrusted: true }),
+});
+
 /** Why the visitor must be asked about a call in the last message, if they must. */
 export function questionFor(
   tool: Tool,
@@ -39,20 +51,12 @@ export function questionFor(
   sourceAsks?: ApprovalReason,
 ): Question | undefined {
   const standing = standingQuestion(tool, settings);
-  // All of the conversation counts, since later replies may repeat what has left the model's context.
-  // The last message does not: the model wrote its calls before it saw their results.
-  const afterUntrusted =
-    conversation.messages.slice(0, -1).some(holdsUntrusted) || conversation.messages.some(citesUntrusted);
-  const once = (reason: ApprovalReason) => ({
-    reason,
-    canAlways: false,
-    ...(afterUntrusted && { afterUntrusted }),
-  });
+  const once = (reason: ApprovalReason) => askOnce(reason, conversation);
 
   if (standing?.reason !== 'consequential' && sourceAsks) return once(sourceAsks);
   if (standing && !standing.canAlways) return once(standing.reason);
   if (!tool.readOnly && isRepeat(tool, input, conversation)) return once('repeat');
-  if (afterUntrusted && canDoHarm(tool, input, homeOrigins)) return once('untrusted');
+  if (hasReadUntrusted(conversation) && canDoHarm(tool, input, homeOrigins)) return once('untrusted');
   return conversation.grants.includes(grantFor(tool)) ? undefined : standing;
 }
 
@@ -71,8 +75,3 @@ function isRepeat(tool: Tool, input: JsonObject, { messages, turn }: Conversatio
   const isInDoubt = same.at(-1)?.state === 'outcome-unknown' || same.at(-1)?.code === 'execution_failed';
   return isInDoubt || (!!turn?.redo && same.some(({ state }) => state === 'done'));
 }
-
-const canonical = (value: Json | undefined) =>
-  JSON.stringify(value, (_, part: Json) =>
-    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
-  );

@@ -1,5 +1,5 @@
 /** The actions of a turn that were tried and did not happen, whatever the model says of them. */
-import { isObject, parseJson } from '../shared/values.js';
+import { canonical, isObject, parseJson } from '../shared/values.js';
 import { callsOf, lastExchange, type Conversation, type ToolCall } from './conversation.js';
 import { statusOf } from './outcomes.js';
 
@@ -8,7 +8,8 @@ export type NotDonePart = {
   actions: {
     name: string;
     title: string;
-    /** Its arguments, to tell calls of one tool apart. */ detail: string;
+    /** Its arguments, to tell calls of one tool apart. */
+    detail: string;
     status: Status;
   }[];
 };
@@ -21,8 +22,11 @@ function isRetry(later: ToolCall, earlier: ToolCall): boolean {
   if (!earlier.tool) return true;
   if (later.tool?.key !== earlier.tool.key) return false;
   // A failed call is put right by changing its arguments, but other arguments are not what the visitor refused.
-  return !isRefused(earlier) || later.arguments === earlier.arguments;
+  return !isRefused(earlier) || isSame(later, earlier);
 }
+
+const isSame = (a: ToolCall, b: ToolCall) =>
+  a.input && b.input ? canonical(a.input) === canonical(b.input) : a.arguments === b.arguments;
 
 const isRefused = (call: ToolCall) => statusOf(call) === 'denied' || statusOf(call) === 'cancelled';
 
@@ -32,7 +36,7 @@ function unfinishedActions(conversation: Conversation): ToolCall[] {
   for (const calls of lastExchange(conversation).map(callsOf)) {
     for (const call of calls) {
       const attempts = open.filter((earlier) => isRetry(call, earlier));
-      const replaced = attempts.find((earlier) => earlier.arguments === call.arguments) ?? attempts[0];
+      const replaced = attempts.find((earlier) => isSame(earlier, call)) ?? attempts[0];
       if (replaced) open.splice(open.indexOf(replaced), 1);
     }
     // A call whose outcome is unknown may have happened, and its card says so.

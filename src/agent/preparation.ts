@@ -1,13 +1,6 @@
 /** Decides what becomes of a queued call: an error, a question for the visitor, or a run. */
-import { questionFor } from './consent.js';
-import {
-  isSettled,
-  type CallDetails,
-  type CallState,
-  type Outcome,
-  type ToolCall,
-  type ToolRecord,
-} from './conversation.js';
+import { askOnce, questionFor } from './consent.js';
+import { isSettled, type CallDetails, type CallState, type Outcome, type ToolCall } from './conversation.js';
 import { unavailable } from './execution.js';
 import { errorOutcome, invalidArguments } from './outcomes.js';
 import { questionOf } from './question.js';
@@ -38,8 +31,8 @@ function unknownTool(name: string, { tools }: Toolbox) {
 }
 
 /** The model wrote a reply's calls on the assumption that each would work. */
-export function skipped(run: Run, call: ToolCall, tool: ToolRecord): Outcome | undefined {
-  if (tool.readOnly) return undefined;
+export function skipped(run: Run, call: ToolCall, tool: Tool): Outcome | undefined {
+  if (tool.readOnly && !tool.navigates) return undefined;
   const reply = lastCalls(run.conversation());
   const earlier = reply.slice(
     0,
@@ -60,7 +53,7 @@ async function prepareVisit(run: Run, call: ToolCall): Promise<Prepared> {
     );
   }
   return (await run.page.hasTypedInput?.())
-    ? { state: 'awaiting-approval', reason: 'typed-input', canAlways: false, input: undefined }
+    ? { state: 'awaiting-approval', ...askOnce('typed-input', run.conversation()), input: undefined }
     : { state: 'queued', input: undefined };
 }
 

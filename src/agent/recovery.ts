@@ -19,7 +19,7 @@ const leftBehind = (call: ToolCall): Outcome =>
       )
     : interrupted(call, 'A new page loaded before this call had finished.');
 
-const waitsForVisitor = (call: ToolCall) => call.state === 'awaiting-approval' || isDraft(call);
+export const waitsForVisitor = (call: ToolCall) => call.state === 'awaiting-approval' || isDraft(call);
 
 /** For a record that may be out of date: the visitor may have allowed or submitted what it shows as waiting. */
 export const assumeStarted = (saved: Conversation): Conversation =>

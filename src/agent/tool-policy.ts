@@ -48,7 +48,8 @@ export function ruleFor(tool: Tool, { toolPolicy }: Settings): ToolRule | undefi
 export function classify(tool: Tool, settings: Settings): Tool {
   const rule = tool.consequential ? undefined : ruleFor(tool, settings);
   if (rule === 'consequential') return { ...tool, consequential: true, readOnly: false };
-  return rule === 'read-only' ? { ...tool, readOnly: true } : tool;
+  // Where the runtime drops `consequentialHint`, the tool may have it.
+  return rule === 'read-only' && !tool.hintsDropped ? { ...tool, readOnly: true } : tool;
 }
 
 export const isOffered = (tool: Tool, settings: Settings): boolean =>

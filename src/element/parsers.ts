@@ -23,10 +23,10 @@ export const oneOf =
 /** Some of `choices`, separated by spaces or commas. An attribute that is empty or `true` means all of them. */
 export const someOf =
   <Choice extends string>(choices: readonly Choice[]) =>
-  (value: string | boolean | readonly string[], name: string): readonly Choice[] | undefined => {
+  (value: string | boolean | readonly string[], name: string): readonly Choice[] => {
     const text = String(value).trim().toLowerCase();
     if (!Array.isArray(value) && /^(true)?$/.test(text)) return choices;
-    if (!flag(text as never)) return undefined;
+    if (!flag(text as never)) return [];
     const words = text.split(/[\s,]+/);
     for (const word of words)
       if (word && !choices.includes(word as Choice))

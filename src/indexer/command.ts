@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { parseArgs } from 'node:util';
-import { CliError } from '../server/cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { crawledPages } from './crawl.js';
 import { folderPages } from './folder.js';
 import { LIMITS } from './limits.js';

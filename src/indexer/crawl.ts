@@ -1,7 +1,7 @@
 /** Reads a running site as an anonymous visitor: its sitemap, then its links, within one origin. */
 import { createHash } from 'node:crypto';
 import robotsParser from 'robots-parser';
-import { CliError } from '../server/cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { download, USER_AGENT } from './download.js';
 import { parsePage, type SitePage } from './page.js';
 import { sitemapEntries } from './sitemaps.js';

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CliError } from '../server/cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { LIMITS } from './limits.js';
 import { parsePage, type SitePage } from './page.js';
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { IndexFile } from 'pagefind';
-import { CliError } from '../server/cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import type { SitePage } from './page.js';
 
 /** Marks a folder as ours to empty. */

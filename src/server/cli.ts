@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { copy } from './copy.js';
 import { LIMIT_VARIABLES } from './env.js';
 import { PROVIDER_NAMES } from './upstream/presets.js';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { describeError } from './relay-error.js';
 import { within } from './within.js';
 

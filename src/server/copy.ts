@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 
 /** Chunks go first, so that a live site never has an entry whose chunks are missing. */
 const BROWSER_FILES = ['chunks', 'polyfill.js', 'webmcp-chat.js', 'embed.js'];

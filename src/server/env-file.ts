@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parse } from 'dotenv';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 
 const NEXT_ENTRY = /^\s*(?:export\s+)?(?:[\w.-]+[ \t]*=|(?:PORT|[A-Z]+_\w+): |\[\w+\])/m;
 /** In prose, a `#` starts a comment only after the closing quote, or in place of a value. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { keepOneAccount } from './env-account.js';
 import { readEnvFile } from './env-file.js';
 import { DEFAULT_LIMITS, type ChatHandlerOptions } from './options.js';

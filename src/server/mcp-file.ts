@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isObject, messageOf } from '../shared/values.js';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import type { Env } from './env.js';
 import type { ChatHandlerOptions } from './options.js';
 

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { LIST_PATH } from '../shared/server-tools.js';
-import { CliError } from './cli-error.js';
+import { CliError } from '../shared/cli-error.js';
 import { connectRedis } from './connect-redis.js';
 import { allVariables, loadEnv, namingVariables, optionsFrom } from './env.js';
 import { readMcpFile } from './mcp-file.js';

@@ -2,7 +2,13 @@
 export const MAX_SIDE = 1568;
 
 /** The image, or a band of it, as a JPEG data URL of at most `characters`. */
-export function encodeImage(page: Document, image: ImageBitmap, characters: number, top = 0, bandHeight = image.height): string {
+export function encodeImage(
+  page: Document,
+  image: ImageBitmap,
+  characters: number,
+  top = 0,
+  bandHeight = image.height,
+): string {
   const canvas = page.createElement('canvas');
   const context = canvas.getContext('2d')!;
   let scale = Math.min(1, MAX_SIDE / Math.max(image.width, bandHeight));

@@ -40,3 +40,9 @@ export const abortable = <T>(promise: Promise<T>, signal: AbortSignal) =>
     signal.throwIfAborted();
     signal.addEventListener('abort', () => reject(signal.reason));
   });
+
+/** JSON with its keys in order, so that equal values give equal text. */
+export const canonical = (value: Json | undefined) =>
+  JSON.stringify(value, (_, part: Json) =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );

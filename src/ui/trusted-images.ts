@@ -1,6 +1,6 @@
 import { callsOf, type Message } from '../agent/conversation.js';
 import { LIMITS } from '../agent/limits.js';
-import { hasUntrustedResult, holdsUntrusted } from '../agent/untrusted.js';
+import { citesUntrusted, hasUntrustedResult, holdsUntrusted } from '../agent/untrusted.js';
 import { parseUrl } from '../markdown/urls.js';
 import { parseJson } from '../shared/values.js';
 import type { PanelState } from './contract.js';
@@ -55,7 +55,8 @@ class TrustedUrls {
   }
 
   #read(message: Message, index: number): void {
-    if (holdsUntrusted(message)) this.firstUntrusted = Math.min(this.firstUntrusted, index);
+    if (holdsUntrusted(message) || citesUntrusted(message))
+      this.firstUntrusted = Math.min(this.firstUntrusted, index);
     // A message that was sent has a context, so those before the first such one are the owner's.
     const context = message.role === 'user' ? message.context : undefined;
     this.#isSeed &&= context === undefined && index < this.firstUntrusted;
@@ -93,5 +94,6 @@ export function imageNeedsConsent(panel: { state: PanelState }, replyId: string,
   let trusted = byPanel.get(panel);
   if (!trusted?.isCurrent(state)) byPanel.set(panel, (trusted = new TrustedUrls(state)));
   trusted.readUpTo(state.messages, index);
-  return trusted.firstUntrusted < index && (trusted.firstSeen.get(url) ?? Infinity) >= index;
+  const isAfterUntrusted = trusted.firstUntrusted < index || citesUntrusted(state.messages[index]!);
+  return isAfterUntrusted && (trusted.firstSeen.get(url) ?? Infinity) >= index;
 }

@@ -59,6 +59,9 @@ describe.each(RUNTIMES)('builtin-tools="navigate" (%s)', (runtime) => {
       'Tent',
       'My blog',
       'Manual',
+      'Cancel order',
+      'Boots',
+      'Adiós',
       'Partner',
       '/returns?q=secret',
       '/returns#secret',
@@ -69,6 +72,7 @@ describe.each(RUNTIMES)('builtin-tools="navigate" (%s)', (runtime) => {
       links.flatMap((link) => [go(link), 'No.']),
       `${LINK} <a href="/returns" data-method="delete">Delete</a> <a href="/file" download>Get</a>
       <a href="/bye">Sign out</a> <a href="/?add-to-cart=5">Tent</a> <a href="/blog" rel="nofollow ugc">My blog</a>
+      <a href="/orders/x">Cancel order</a> <a href="/cart/removeItem?id=3">Boots</a> <a href="/cerrar-sesi%C3%B3n">Adiós</a>
       <a href="/manual.pdf">Manual</a> <a href="${other.origin}">Partner</a> <a href="/hidden" hidden>x</a>
       <a href="/private" data-webmcp-chat="private">y</a>`,
       `chat.toolPolicy = { open_link: 'allow' }`,

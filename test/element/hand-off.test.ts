@@ -40,3 +40,14 @@ test('an added message marks a closed launcher, and a bad one is refused', async
   await chat.shows('Hello?');
   expect(await chat.part('regenerate').count()).toBe(0);
 });
+
+test("an approval that nobody answers does not hold a person's message back", async () => {
+  const { chat, page } = await openChat(browser, `tool('buy')`, [calls('buy')]);
+  await chat.type();
+  await chat.reaches('awaiting-approval');
+  await page.evaluate(
+    `chat.handedOff = true; chat.addMessage({ role: 'assistant', author: 'Support', content: 'Hello?' })`,
+  );
+  await chat.shows('Hello?');
+  expect([await chat.ran(), await chat.part('approve').count()]).toEqual([[], 0]);
+});

@@ -175,7 +175,9 @@ describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
   });
 
   test('frame-src may be set after the chat has loaded in the page', async () => {
-    const { page, chat, model, assistant } = await openHost(`chat.removeAttribute('frame-src'); chat.open = true`);
+    const { page, chat, model, assistant } = await openHost(
+      `chat.removeAttribute('frame-src'); chat.open = true`,
+    );
     await chat.part('input').waitFor();
     model.add('From the frame.');
     await page.evaluate(`chat.frameSrc = '${assistant.origin}/'`);
@@ -188,7 +190,9 @@ describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
       `if (location.pathname === '/next') tool('get_cart', () => 'empty', { ...reads, exposedTo })`,
       { attributes: 'open', framed: 'site-tools="/tools.json"' },
     );
-    assistant.pages['/tools.json'] = JSON.stringify([{ name: 'get_cart', description: 'The cart', page: '/next' }]);
+    assistant.pages['/tools.json'] = JSON.stringify([
+      { name: 'get_cart', description: 'The cart', page: '/next' },
+    ]);
     model.add(calls('get_cart'), 'Done.');
     await type();
     await shows('Done.');

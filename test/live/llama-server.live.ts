@@ -19,6 +19,10 @@ test('the same turn works through an AI SDK route', async () => {
   await expectAiSdkTurn(browser, llama);
 });
 
+test('the same turn works through the Messages API', async () => {
+  await expectToolTurn(browser, { ...llama, apiKey: 'none', api: 'messages' });
+});
+
 test('the same turn works through a LiteLLM proxy', async () => {
   const proxy = await startLiteLlm(llama);
   onTestFinished(() => proxy.close());

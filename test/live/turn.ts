@@ -32,10 +32,10 @@ const page = (locker: string, attributes: string) =>
 /** Typed requests go through the relay to `upstream`, which must carry a random id from one tool to the next. */
 export async function expectToolTurn(
   browser: ReturnType<typeof useChromium>,
-  { baseURL, model, apiKey }: { baseURL: string; model: string; apiKey?: string },
+  { baseURL, model, apiKey, api }: { baseURL: string; model: string; apiKey?: string; api?: 'messages' },
 ) {
   const usages = [];
-  const relay = createChatHandler({ baseURL, model, apiKey, onUsage: (usage) => usages.push(usage) });
+  const relay = createChatHandler({ baseURL, model, apiKey, api, onUsage: (usage) => usages.push(usage) });
   await expectLockerTurn(browser, model, 'endpoint="/api/chat"', {
     '/api/chat/chat/completions': (request) => relay(request, { address: '127.0.0.1' }),
   });

@@ -40,6 +40,21 @@ test('a call that was allowed with others is skipped if an earlier one fails', a
   expect(await chat.ran()).toEqual(['add']);
 });
 
+test('of several reads that must ask, none runs before its own click', async () => {
+  const { chat } = await openChat(browser, TOOLS, [calls('look', 'look', 'look'), 'Done.'], {
+    attributes: 'open approval="always"',
+  });
+  await chat.type();
+  await chat.part('approve-all').getByText('Allow all 3').waitFor();
+  expect(await chat.ran()).toEqual([]);
+  await chat.part('approve').click();
+  await chat.part('approve-all').getByText('Allow all 2').waitFor();
+  await expect.poll(chat.ran).toEqual(['look']);
+  await chat.part('approve-all').click();
+  await chat.shows('Done.');
+  expect(await chat.ran()).toHaveLength(3);
+});
+
 test('allowing only the first call leaves the next one to ask', async () => {
   const { chat } = await openChat(browser, TOOLS, [calls(add('ham'), add('olives'))]);
   await chat.type();

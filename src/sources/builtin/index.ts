@@ -6,7 +6,7 @@ import type { PageTools } from '../page/page-tools.js';
 import type { Builtin, BuiltinContext, VisitorPage } from './builtin.js';
 import type { BuiltinName } from './names.js';
 
-const BUILTINS: Partial<Record<BuiltinName, () => Promise<Builtin>>> = {
+const BUILTINS: Record<BuiltinName, () => Promise<Builtin>> = {
   read: () => import('./read/index.js'),
   navigate: () => import('./navigate/index.js'),
   ask: () => import('./ask/index.js'),
@@ -26,7 +26,7 @@ export async function runInPage(
   allowed: readonly BuiltinName[] | undefined,
   { name, method, args }: PageCall,
 ): Promise<unknown> {
-  const { inPage = {} } = (allowed?.includes(name) && (await BUILTINS[name]?.())) || {};
+  const { inPage = {} } = (allowed?.includes(name) && (await BUILTINS[name]())) || {};
   if (!Object.hasOwn(inPage, method)) throw new Error(`The page's builtin-tools does not allow "${name}".`);
   return inPage[method]!(page, ...(args as never[]));
 }
@@ -40,7 +40,7 @@ export function builtinSources(
   async function load(name: BuiltinName) {
     const inPage = (method: string, ...args: unknown[]) => callPage({ name, method, args });
     try {
-      const builtin = sources.has(name) ? undefined : await BUILTINS[name]?.();
+      const builtin = sources.has(name) ? undefined : await BUILTINS[name]();
       if (!sources.has(name)) sources.set(name, builtin?.createSource({ page, inPage } as BuiltinContext));
     } catch (error) {
       // The next step tries again.

@@ -2,6 +2,7 @@ import type { Execution } from '../../agent/source.js';
 import { parseJson, sleep } from '../../shared/values.js';
 import { documentOf } from './frames.js';
 import { jsonLdOf } from './marks.js';
+import { isReloadOrBack } from './navigation.js';
 import { readResult } from './result.js';
 
 const FILL_TIMEOUT = 2000;
@@ -12,12 +13,10 @@ const readJsonLd = (page: Document) =>
     .map(({ element }) => parseJson(element.textContent))
     .filter((block) => !!block && Object.keys(block).length);
 
-/** Why a page cannot be taken for the form's answer. A page from the bfcache keeps its first timing entry. */
+/** Why a page cannot be taken for the form's answer. */
 function doubtAbout(view: Window) {
-  const { performance, navigation } = view as Pick<Window, 'performance'> & Partial<Window>;
-  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  if (/reload|back|traverse/.test(`${load?.type} ${navigation?.activation?.navigationType}`))
-    return 'the visitor reloaded or went back before its answer was read';
+  const [load] = view.performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  if (isReloadOrBack(view)) return 'the visitor reloaded or went back before its answer was read';
   return load && load.responseStatus >= 400
     ? `the site answered with HTTP ${load.responseStatus}`
     : undefined;

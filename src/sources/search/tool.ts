@@ -7,20 +7,21 @@ import type { PageTools } from '../page/page-tools.js';
 import { findSections } from './find.js';
 import { withIndex } from './pagefind.js';
 
-export const searchTool = (page: PageTools): Tool => builtinTool(page, {
-  name: 'search_site',
-  title: 'Search the site',
-  description:
-    "Search all pages of this site, and get the best passages with their URLs. Use it before you answer a question about the site's subject. In your answer, link to the URL that you used.",
-  inputSchema: {
-    type: 'object',
-    properties: { query: { type: 'string', description: "A few keywords, in the site's language" } },
-    required: ['query'],
-  },
-  untrusted: true,
-  // The query is matched in the browser, and is sent nowhere.
-  internal: true,
-});
+export const searchTool = (page: PageTools): Tool =>
+  builtinTool(page, {
+    name: 'search_site',
+    title: 'Search the site',
+    description:
+      "Search all pages of this site, and get the best passages with their URLs. Use it before you answer a question about the site's subject. In your answer, link to the URL that you used.",
+    inputSchema: {
+      type: 'object',
+      properties: { query: { type: 'string', description: "A few keywords, in the site's language" } },
+      required: ['query'],
+    },
+    untrusted: true,
+    // The query is matched in the browser, and is sent nowhere.
+    internal: true,
+  });
 
 export async function searchSite(indexUrl: string, query: string, pageUrl: string): Promise<Execution> {
   try {

@@ -4,6 +4,9 @@ import { messageOf } from '../../shared/values.js';
 import { warnOnce } from '../../shared/warn.js';
 import type { PageTools } from '../page/page-tools.js';
 
+/** After a failure. Trying at each step would make every one wait for a server that has stalled. */
+const RETRY_DELAY = 30_000;
+
 /** The tools of the site's other pages, from the list at `site-tools`. The agent goes to a page to run one. */
 export function siteTools(listUrl: () => string | undefined, page: PageTools): ToolSource {
   let loaded: { url: string; tools: Promise<Tool[]> } | undefined;
@@ -14,8 +17,7 @@ export function siteTools(listUrl: () => string | undefined, page: PageTools): T
         warnOnce(
           `site-tools="${url}" could not be used, so only this page's tools are offered: ${messageOf(error)}`,
         );
-        // The next step tries again.
-        loaded = undefined;
+        setTimeout(() => (loaded = undefined), RETRY_DELAY);
         return [];
       });
 

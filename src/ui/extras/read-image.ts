@@ -29,7 +29,9 @@ export async function readImage(file: File): Promise<Attachment | Refusal> {
     for (let index = 0; index < count; index++) {
       // The page gets a turn between two slices.
       if (index) await new Promise((resume) => setTimeout(resume));
-      urls.push(encodeImage(document, image, characters, Math.floor(index * step), Math.ceil(step) + OVERLAP));
+      urls.push(
+        encodeImage(document, image, characters, Math.floor(index * step), Math.ceil(step) + OVERLAP),
+      );
     }
     const [url, ...slices] = urls;
     return { type: 'image', name: file.name, url: url!, ...(slices.length && { slices }) };

@@ -2,6 +2,7 @@
 import { callsOf, isSettled, type ApprovalReason, type Message } from '../../../agent/conversation.js';
 import type { Execution, ToolSource } from '../../../agent/source.js';
 import { validate } from '../../../shared/validation/validate.js';
+import { isReloadOrBack } from '../../page/navigation.js';
 import { hasTypedInput } from '../../page/typed-input.js';
 import { builtinTool, type BuiltinContext, type VisitorPage } from '../builtin.js';
 import { findDestination, type Destination } from './destination.js';
@@ -11,8 +12,8 @@ import { statusWhenDrawn, travel, type Arrival } from './travel.js';
 type Input = { link: string; url: string };
 
 function reasonToAsk(page: Document, { kind, isPlain }: Destination): ApprovalReason | undefined {
-  if (kind === 'page' && hasTypedInput(page)) return 'typed-input';
-  return isPlain ? undefined : 'address';
+  if (!isPlain) return 'address';
+  return kind === 'page' && hasTypedInput(page) ? 'typed-input' : undefined;
 }
 
 export const inPage = {
@@ -30,8 +31,11 @@ export const inPage = {
       : 'changed';
   },
 
-  /** The HTTP status of a page that has just loaded, once it is drawn. */
-  loaded: ({ document }: VisitorPage) => statusWhenDrawn(document, () => document.readyState !== 'loading'),
+  /** The HTTP status of a page that has just loaded, once it is drawn. Nothing if the link did not lead to it. */
+  loaded: ({ document }: VisitorPage) =>
+    isReloadOrBack(document.defaultView!)
+      ? undefined
+      : statusWhenDrawn(document, () => document.readyState !== 'loading'),
 };
 
 /** The pages that this conversation's tools have named as sources, such as search results. */
@@ -50,7 +54,8 @@ const result = (text: string, failed: boolean, withPage = false): Execution => (
   withPage,
 });
 
-const RESULTS = {
+const RESULTS: Record<Arrival | 'changed', Execution> = {
+  unknown: { type: 'lost', cause: 'The link was clicked, and the page gave no answer.' },
   opened: result('Opened.', false, true),
   stayed: result('The link was followed, but the visitor is still on the same page.', false, true),
   'new-tab': result('Opened in a new tab, which you cannot read.', false),
@@ -93,6 +98,8 @@ export function createSource(context: BuiltinContext<typeof inPage>): ToolSource
 
     async execute() {
       const status = await context.inPage('loaded');
+      if (status === undefined)
+        return { type: 'lost', cause: 'The visitor reloaded or went back before the link had opened.' };
       return status >= 400 ? result(`The site answered with HTTP ${status}.`, true, true) : RESULTS.opened;
     },
   };

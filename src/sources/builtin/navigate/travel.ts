@@ -17,7 +17,7 @@ const WAIT = {
 };
 
 /** What became of a journey that did not end this document. */
-export type Arrival = 'opened' | 'stayed' | 'new-tab' | 'blocked';
+export type Arrival = 'opened' | 'stayed' | 'unknown' | 'new-tab' | 'blocked';
 
 /** Resolves once `isReady` holds and the page has stopped changing. */
 export async function whenDrawn(page: Document, isReady: (hasChanged: boolean) => boolean): Promise<void> {
@@ -69,7 +69,8 @@ export async function travel(visitorPage: VisitorPage, { url, link, kind }: Dest
   }
   const from = page.URL;
   // It watches from before the click, since a router may draw at once.
-  const drawn = whenDrawn(page, (hasChanged) => hasChanged && (acts || page.URL !== from));
+  let isChanged = false;
+  const drawn = whenDrawn(page, (hasChanged) => (isChanged = hasChanged) && (acts || page.URL !== from));
   if (acts || !visitorPage.route(url.href)) {
     // Any router hears a click on its own link.
     const element = link?.element as HTMLAnchorElement | undefined;
@@ -79,5 +80,7 @@ export async function travel(visitorPage: VisitorPage, { url, link, kind }: Dest
     else page.location.assign(url);
   }
   await drawn;
-  return page.URL === from ? 'stayed' : 'opened';
+  if (page.URL !== from) return 'opened';
+  // The page's script may have acted, or the visitor may have cancelled its dialog.
+  return acts && !isChanged && !link.element.matches('[download]') ? 'unknown' : 'stayed';
 }

@@ -18,6 +18,12 @@ function pageOf(body) {
 const bodyOf = ({ text }) => text.split('\n').slice(1).join('\n');
 const read = async (body) => bodyOf(await readPart(pageOf(body), 1));
 
+test("a link's secrets stay out, and so does another site's query", async () => {
+  const text = await read(`<a href="https://share.test/?text=order-SECRET">Share</a>
+    <a href="/a">Get</a> <a href="/invoice?X-Amz-Signature=SECRET">Get</a> <a href="/in?next=%2Fa%3Ftoken%3DSECRET">Get</a>`);
+  expect(text).toBe('[Share](https://share.test/) [Get] [Get] [Get]');
+});
+
 test('content comes first, as lines with headings, links, tables and prices', async () => {
   expect(
     await read(`<nav><a href="/">Home</a> <a href="/cart" aria-label="Cart"><svg></svg></a></nav>

@@ -8,7 +8,7 @@ const PLAIN_CODE = /zip|post|promo|coupon|discount|voucher|country|area|product/
 export const wordsOf = (text: string) =>
   text
     .replace(/(?<=[a-z])(?=[A-Z\d])/g, ' ')
-    .replace(/[^\p{L}\d]+/gu, ' ')
+    .replace(/[^\p{L}\p{M}\d]+/gu, ' ')
     .toLowerCase();
 
 /** Sites often leave out `autocomplete`, and a "show password" button makes the type `text`, so names count too. */
@@ -23,9 +23,13 @@ export function isSecretField(field: Element, label = ''): boolean {
   );
 }
 
-/** A site puts such a parameter in a link to protect what the link does. */
+/** Unlike `decodeURIComponent`, it never throws. */
+export const percentDecoded = (text: string): string =>
+  new URLSearchParams(`=${text.replaceAll('&', '%26')}`).get('')!;
+
+/** A site puts such a parameter in a link to protect what the link does. One URL may hold another. */
 export const hasToken = ({ search }: URL): boolean =>
-  /nonce|token|csrf|sesskey/i.test(search.replace(/=[^&]*/g, ''));
+  /(?:nonce|token|csrf|sesskey|signature|secret)[\w-]{0,40}=/i.test(percentDecoded(search));
 
 const CARD_NUMBER = /(?<![\d.])[2-6]\d{3}(?:[ -]?\d){11,12}(?!\d)/g;
 

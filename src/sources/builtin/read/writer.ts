@@ -28,10 +28,11 @@ const MAX_LINE = 800;
 
 export const linkKey = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
-/** A link's address in brackets, as short as it can be. It never shows a token, or the page's own query. */
+/** A link's address in brackets, as short as it can be. It never shows a token, the page's own query, or another site's. */
 export function addressOf(url: URL, here: URL): string {
   if (hasToken(url)) return '';
-  if (url.origin !== here.origin || url.pathname.startsWith('//')) return `(${url.href})`;
+  if (url.origin !== here.origin || url.pathname.startsWith('//'))
+    return `(${url.href.replace(/\?.*/s, '')})`;
   return `(${url.pathname}${url.search === here.search ? '' : url.search}${url.hash})`;
 }
 
