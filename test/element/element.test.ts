@@ -169,7 +169,7 @@ test('a runtime with waitForToolsUntil may hold a listing back, and its source a
     `const context = Object.assign(document.modelContext, { waitForToolsUntil() {} });
     const list = context.getTools.bind(context);
     const ready = new Promise((resolve) => setTimeout(resolve, 3000));
-    context.getTools = async () => (await ready, await list()).map(({ window, ...handle }) => handle);
+    context.getTools = async () => (await ready, await list()).map(({ window, ...handle }) => ({ ...handle, source: window }));
     tool('look', () => 'Seen', { ...reads, outputSchema: { type: 'string' } })`,
     [calls('look'), 'Done.'],
   );

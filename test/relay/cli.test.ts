@@ -122,7 +122,9 @@ test('--help and the manual name the same settings', async () => {
   const program = cli(['--help']);
   expect(await program.exited).toBe(0);
   const names = (text) => new Set(text.match(/\b(OPENAI|RELAY|REDIS)_[A-Z_]+/g));
-  expect(names(program.output)).toEqual(names(readFileSync('docs/relay.md', 'utf8')));
+  expect(names(program.output)).toEqual(
+    names(['relay', 'server-tools'].map((name) => readFileSync(`docs/${name}.md`, 'utf8')).join()),
+  );
 });
 
 test('copy writes the browser files, and removes nothing', async () => {

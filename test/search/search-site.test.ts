@@ -185,7 +185,7 @@ test('open_link goes to a result unasked', async () => {
     ...(await indexed(SHOP)),
     '/help.html': chatPage('', `${attributes} builtin-tools="navigate"`),
   };
-  const steps = [search('Norway'), calls(['open_link', { url: '/help.html#delivery' }]), 'Here it is.'];
+  const steps = [search('Norway'), calls(['open_link', { link: '/help.html#delivery' }]), 'Here it is.'];
   const { chat, page: tab } = await openChat(browser, '', steps, {
     attributes: `${attributes} builtin-tools="navigate"`,
     pages,
@@ -203,7 +203,8 @@ test('an answer lists the returned pages that it links to, or else those of its 
     search('unworn boots'),
     'Within 30 days.',
   ];
-  const { chat, page: tab } = await openChat(browser, '', steps, { attributes, pages: await indexed(SHOP) });
+  const pages = { ...(await indexed(SHOP)), '/help.html': SHOP['help.html'] };
+  const { chat, page: tab } = await openChat(browser, '', steps, { attributes, pages });
   for (let turn = 0; turn < 3; turn++) await chat.send();
   const listed = () =>
     chat.part('source').evaluateAll((links) => links.map((a) => [a.innerText, a.pathname + a.hash]));
