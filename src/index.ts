@@ -10,7 +10,7 @@ if (!customElements.get('webmcp-chat')) customElements.define('webmcp-chat', Web
 export { WebMCPChat };
 export type * from './chat/public-types.js';
 export type { WebMCPChatEventMap } from './element/events.js';
-export type { Renderer } from './ui/contract.js';
+export type { Renderer, RendererPair } from './ui/contract.js';
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -10,6 +10,7 @@ export function writeLargeSite(folder, pages) {
   const sources = join(PYTHON_DOCS, '_sources');
   const words = readdirSync(sources, { recursive: true })
     .filter((name) => name.endsWith('.txt'))
+    .map(String)
     .sort()
     .flatMap((name) => readFileSync(join(sources, name), 'utf8').replace(MARKUP, ' ').split(/\s+/));
   for (let page = 0; page < pages; page++) {

@@ -10,7 +10,7 @@ import {
   type UserMessage,
 } from './conversation.js';
 import { addedMessage, importMessages, userMessage } from './input.js';
-import { canRegenerate, errorOutcome, interrupted, mayHaveRun } from './outcomes.js';
+import { canRegenerate, errorOutcome, hasActed, interrupted } from './outcomes.js';
 import { recover, waitsForVisitor, type Handover } from './recovery.js';
 import { Runner } from './runner.js';
 import { statusOf, type Status } from './status.js';
@@ -27,11 +27,6 @@ import {
   lastCalls,
   replaceMessage,
 } from './transitions.js';
-
-/** Whether something happened in these messages that an edit cannot take back. */
-const hasActed = (messages: Message[]) =>
-  messages.some(({ author }) => author) ||
-  messages.flatMap(callsOf).some((call) => !call.tool?.readOnly && mayHaveRun(call));
 
 /** What a visitor can do with a conversation. */
 export class Agent extends Runner {
@@ -57,7 +52,7 @@ export class Agent extends Runner {
 
   /**
    * Resolves when the message's turn has ended, however it ended. During a turn the message waits;
-   * at an approval it declines the waiting calls. It rejects only if the message is refused.
+   * at an approval or a drafted form it ends the waiting calls. It rejects only if the message is refused.
    */
   async send(text: string, attachments?: Attachment[]): Promise<void> {
     const message = userMessage(text, attachments);
@@ -66,9 +61,10 @@ export class Agent extends Runner {
       ...conversation,
       queue: [...conversation.queue, message],
     });
-    if (isActive(this.conversation) && this.status !== 'awaiting-approval') this.update(queued);
+    if (isActive(this.conversation) && !lastCalls(this.conversation).some(waitsForVisitor))
+      this.update(queued);
     else {
-      const cause = 'The visitor wrote a message instead of allowing this call.';
+      const cause = 'The visitor wrote a message instead of going on with this call.';
       const decline = (call: ToolCall) =>
         call.state === 'awaiting-approval' ? errorOutcome('denied', cause) : interrupted(call, cause);
       this.update(

@@ -1,3 +1,4 @@
+import { isObject, parseJson } from '../shared/values.js';
 import type { CallState, Outcome, ToolCall } from './conversation.js';
 import { doubtful, errorOutcome, invalidArguments } from './outcomes.js';
 import type { Run } from './run.js';
@@ -63,7 +64,9 @@ export async function executeCall(
 export function outcomeOf({ name, tool }: Pick<ToolCall, 'name' | 'tool'>, execution: Execution): Outcome {
   if (execution.type === 'result') {
     const { type: _type, withPage: _withPage, text, failed, ...rest } = execution;
-    return { ...rest, state: failed ? 'failed' : 'done', result: text };
+    const report = failed && parseJson(text);
+    const isDeclined = isObject(report) && report.code === 'denied';
+    return { ...rest, state: isDeclined ? 'denied' : failed ? 'failed' : 'done', result: text };
   }
   if (execution.type === 'threw')
     return errorOutcome('execution_failed', `${name} failed: ${execution.message}`);

@@ -170,7 +170,7 @@ async function play(plan: string[][], schedule: (string | undefined)[], backend?
       if (results.has(id) && results.get(id) !== result) faults.push(`The result of ${id} changed`);
       if (result) results.set(id, result);
     }
-    if (tick > 2000) throw new Error(`The turn never ended. ${faults[0] ?? ''}`);
+    if (tick > 2000) throw new Error(`The turn never ended.`, { cause: faults[0] });
     if (schedule[tick]) happen[schedule[tick]]();
     else if (gates.length) gates.shift()!();
     else if (agent.status === 'awaiting-approval') {

@@ -59,3 +59,8 @@ export const canRegenerate = (conversation: { messages: readonly Message[] }): b
   !lastExchange(conversation)
     .flatMap(callsOf)
     .some((call) => call.tool?.backend && mayHaveRun(call));
+
+/** Whether something happened in these messages that an edit cannot take back. */
+export const hasActed = (messages: readonly Message[]): boolean =>
+  messages.some(({ author }) => author) ||
+  messages.flatMap(callsOf).some((call) => !call.tool?.readOnly && mayHaveRun(call));

@@ -121,6 +121,7 @@ export async function streamReply(
       checkSize(reply);
       checkSize(begun);
     }
+    if (reply.content) await run.settings().whenDrawable?.();
     // A page that is leaving has the wrong tools, so its reply is left unfinished and the next page asks again.
     if (!provider.actsByItself) await run.page.whenStaying?.(run.signal);
     return reply;

@@ -160,6 +160,7 @@ export class Runner {
       preview: (change, retry) => {
         this.conversation = change(this.conversation);
         this.retry = retry;
+        this.options.store?.preview?.(this.conversation);
         this.emit();
       },
     };

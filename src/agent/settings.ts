@@ -22,6 +22,8 @@ export interface Settings {
   debug?: boolean;
   /** A person has taken over, so no model is asked. */
   handedOff?: boolean;
+  /** A reply with text ends only after this, so that it is on screen by the time that events tell of it. */
+  whenDrawable?: () => unknown;
   /** Lines about the date and the page, which travel with the visitor's message. */
   describePage?: () => string | Promise<string>;
 }

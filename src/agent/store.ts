@@ -8,4 +8,6 @@ export interface Store {
    * With `isCopy`, another tab may be working on the same conversation, and its record must be left alone.
    */
   save(conversation: Conversation, isCopy?: boolean): void | Promise<void>;
+  /** Called often while a reply arrives, for a store that wants to keep the text so far. */
+  preview?(conversation: Conversation): void;
 }

@@ -28,6 +28,7 @@ const HANDLERS = {
   cancel: ({ agent }: Chat, { callId }: OnCall) => agent.cancel(callId),
   setDraft: (chat: Chat, { draft }: { draft: Draft }) => chat.setDraft(draft),
   reset: (chat: Chat, { messages }: Transcript) => chat.reset(messages),
+  newChat: (chat: Chat) => chat.newChat(),
   seed: (chat: Chat, { messages }: Transcript) =>
     seedReplaces(messages, chat.agent.messages) && chat.reset(messages),
   dismissNotice: (chat: Chat) => chat.dismissNotice(),

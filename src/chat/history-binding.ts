@@ -1,7 +1,9 @@
 import { Agent } from '../agent/agent.js';
 import type { Conversation, Message } from '../agent/conversation.js';
 import type { AgentOptions } from '../agent/runner.js';
+import { isActive } from '../agent/transitions.js';
 import { History, type Opened } from '../storage/history.js';
+import type { ThreadChange } from '../storage/thread-sync.js';
 import { hasNewUserMessage } from './seed.js';
 import { EMPTY_STATE, type Draft, type Notice, type ThreadSummary } from './state.js';
 
@@ -44,7 +46,8 @@ export class HistoryBinding {
       this.#isUsed = true;
       return this.history?.save(conversation, isCopy);
     };
-    this.agent = new Agent({ ...options, store: { save } });
+    const preview = (conversation: Conversation) => this.history?.threadSync?.preview(conversation);
+    this.agent = new Agent({ ...options, store: { save, preview } });
   }
 
   get conversationId(): string {
@@ -114,6 +117,7 @@ export class HistoryBinding {
             keepsThreads: mode === 'device',
             onProblem: (problem) => change(() => this.#showOnce(problem)),
             onThreads: (threads) => change(() => (this.threads = threads)),
+            onChangedElsewhere: (thread) => change(() => void this.#follow(thread)),
           }));
     const opened: Opened = (await history?.open()) ?? { draft: this.draft };
     change(() => {
@@ -161,7 +165,36 @@ export class HistoryBinding {
   async openThread(id: string): Promise<void> {
     const { history } = this;
     const thread = id === this.conversationId ? undefined : await history?.threadSync?.open(id);
-    if (thread && history === this.history) this.#switchTo(id, () => this.agent.load(thread));
+    if (!thread || !history || history !== this.history) return;
+    this.#swapDraft(id);
+    this.#switchTo(id, () => this.agent.load(thread));
+  }
+
+  /** With threads, a draft stays with its own. */
+  newChat(): void {
+    if (this.history?.threadSync && this.agent.messages.length) this.#swapDraft('');
+    this.reset();
+  }
+
+  #swapDraft(to: string) {
+    this.setDraft(
+      this.history!.swapDraft(this.draft, this.agent.messages.length ? this.conversationId : '', to),
+    );
+  }
+
+  /** Shows what another tab has done to this thread, unless the visitor is in the middle of a turn here. */
+  async #follow({ id, isDeleted }: ThreadChange) {
+    const { agent, history } = this;
+    const { conversation } = agent;
+    const isUntouched = () =>
+      history === this.history &&
+      conversation === agent.conversation &&
+      !isActive(conversation) &&
+      id === this.conversationId;
+    if (!isUntouched()) return;
+    if (isDeleted) return this.reset();
+    const thread = await history?.threadSync?.open(id, isUntouched);
+    if (thread) this.#switchTo(id, () => agent.load(thread));
   }
 
   deleteThread(id: string): void {

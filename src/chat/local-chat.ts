@@ -181,6 +181,8 @@ export class LocalChat implements Backend {
     const { agent } = this.#binding;
     // The code that runs a call loads while the model is still writing it.
     if (lastCalls(agent.conversation).length) void Promise.allSettled([loadCalls(), loadExecution()]);
+    for (const event of events)
+      if (event.type === 'error') console.warn(`webmcp-chat: ${event.failure.message}`);
     this.owner.store.notify(events.filter((event) => event.type !== 'request'));
     // Read after the listeners, which may have changed it.
     const { status } = agent;

@@ -8,6 +8,7 @@ import { readTheme } from '../ui/tokens.js';
 import { callPage } from './call-page.js';
 import { followLink, openPage } from './follow-link.js';
 import { settingsForFrame } from './framed-settings.js';
+import { rememberOpen } from './open-state.js';
 import { languageOf, type SettingsElement } from './properties.js';
 import { readSetting } from './settings.js';
 
@@ -27,7 +28,18 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
     const open = mode === 'inline' || element.open;
     const label = element.heading || launcherLabel({ lang: languageOf(element), strings: element.strings });
     isLowered &&= open;
-    panel?.update({ open, mode, lowered: isLowered, label });
+    const { phase, turn } = store.getState();
+    const hasTurn = phase === 'ready' ? turn?.state === 'active' : undefined;
+    // A frame that failed should not cover each later page too.
+    if (phase === 'failed') rememberOpen(element, false);
+    panel?.update({
+      open,
+      mode: mode === 'inline' ? mode : 'floating',
+      docked: mode === 'docked',
+      lowered: isLowered,
+      label,
+      hasTurn,
+    });
   }
 
   const chat = (store.backend = new FramedChat(store, {
@@ -60,7 +72,9 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
   for (const node of [document.documentElement, document.body, element])
     observer.observe(node, { attributes: true });
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', refresh, { signal });
+  const unsubscribe = store.subscribe(update);
   signal.addEventListener('abort', () => {
+    unsubscribe();
     observer.disconnect();
     chat.sync();
   });

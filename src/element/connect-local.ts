@@ -1,7 +1,7 @@
 import { chatFor, type Owner } from '../chat/local-chat.js';
 import type { ChatStore } from '../chat/store.js';
 import { pageDocument } from '../sources/page/frames.js';
-import type { Appearance, PageActions, PanelState, View } from '../ui/contract.js';
+import type { Appearance, PageActions } from '../ui/contract.js';
 import { mountPanel } from '../ui/panel.js';
 import { callPage } from './call-page.js';
 import { followLink, openPage } from './follow-link.js';
@@ -19,10 +19,11 @@ export async function connect(element: SettingsElement, store: ChatStore, connec
     : undefined;
   signal.throwIfAborted();
 
+  const whenDrawable = () => panel?.whenDrawable();
   function config() {
     const own = readSettings(element);
     const settings = host ? withHostSettings(own, host.state.settings) : own;
-    return { ...settings, lang: settings.lang ?? languageOf(element) };
+    return { ...settings, lang: settings.lang ?? languageOf(element), whenDrawable };
   }
   const owner: Owner = {
     store,
@@ -38,7 +39,7 @@ export async function connect(element: SettingsElement, store: ChatStore, connec
     close: () => void (element.open = false),
     navigate: (url) => followLink(element, url, pageDocument()),
   };
-  let panel: View<PanelState> | undefined;
+  let panel: ReturnType<typeof mountPanel> | undefined;
   let appearance: Appearance;
   let isDebugging = false;
 
@@ -61,9 +62,16 @@ export async function connect(element: SettingsElement, store: ChatStore, connec
     const isInline = settings.mode === 'inline';
     const { lang, strings, heading, greeting, instructions, renderers } = settings;
     appearance = {
-      ...{ lang, strings, heading, greeting, instructions, renderers },
+      lang,
+      strings,
+      heading,
+      greeting,
+      instructions,
+      renderers,
       open: isInline || settings.open,
       mode: isInline ? 'inline' : host ? 'framed' : 'floating',
+      docked: !host && settings.mode === 'docked',
+      hosted: !!host,
       dir: host?.state.dir ?? (element.matches(':dir(rtl)') ? 'rtl' : 'ltr'),
       suggestions: readSuggestions(settings.suggestions),
       imageOrigins: readImageOrigins(settings.imageOrigins, chat.source.pageUrl),

@@ -170,14 +170,14 @@ export class WebMCPChat extends SettingsElement {
   protected override render(): unknown {
     const loading = this.#loader.progress;
     if (this.#isInline && loading !== 'failed') return undefined;
-    const { open, strings } = this;
+    const { open, strings, heading } = this;
     const intend = () => this.#loader.load();
     const toggle = () => {
       this.open = loading === 'failed' || !open;
       intend();
     };
     return renderLauncher(
-      { open, unread: this.#unread, loading, lang: languageOf(this), strings },
+      { open, unread: this.#unread, loading, lang: languageOf(this), strings, heading },
       { toggle, intend },
     );
   }

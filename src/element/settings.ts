@@ -3,7 +3,7 @@ import type { ApprovalMode, ToolPolicy } from '../agent/settings.js';
 import type { Provider } from '../agent/provider.js';
 import type { Protocol, RequestHeaders, SiteContext } from '../chat/agent-config.js';
 import { BUILTIN_NAMES } from '../sources/builtin/names.js';
-import type { Renderer } from '../ui/contract.js';
+import type { Renderer, RendererPair } from '../ui/contract.js';
 import { asIs, flag, oneOf, someOf, trimmed, userId, wholeNumber } from './parsers.js';
 
 export interface Setting {
@@ -44,8 +44,8 @@ export const SETTINGS = {
   builtinTools: { parse: someOf(BUILTIN_NAMES), owner: 'both' },
   /** The URL of the site's search index: a folder from `webmcp-chat index`, or from Pagefind. */
   siteIndex: { parse: trimmed, owner: 'agent' },
-  /** `inline` has no launcher and fills the element's box. */
-  mode: { parse: oneOf('inline', 'floating'), default: 'floating', owner: 'host', reflect: true },
+  /** `inline` has no launcher and fills the element's box. `docked` makes the page leave room for the open panel. */
+  mode: { parse: oneOf('inline', 'docked', 'floating'), default: 'floating', owner: 'host', reflect: true },
   /** Whether the floating panel is open. */
   open: { parse: flag, default: false, owner: 'host', reflect: true },
   /** Shows the launcher here, and runs the chat in an iframe at this URL. */
@@ -90,8 +90,8 @@ export const SETTINGS = {
   context: { parse: asIs<SiteContext>, owner: 'both', attribute: false },
   /** A backend of your own, in place of `endpoint`. */
   provider: { parse: asIs<Provider>, owner: 'agent', attribute: false },
-  /** The site's own cards for results, by tool name. */
-  renderers: { parse: asIs<Record<string, Renderer>>, owner: 'panel', attribute: false },
+  /** The site's own views of results and approvals, by tool name. */
+  renderers: { parse: asIs<Record<string, Renderer | RendererPair>>, owner: 'panel', attribute: false },
   /** Overrides of the UI's texts, by key. */
   strings: { parse: asIs<Record<string, string>>, owner: 'either', attribute: false },
 } as const satisfies Record<string, Setting>;

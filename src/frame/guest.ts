@@ -8,7 +8,7 @@ import type { HostPage } from '../sources/page/page-tools.js';
 import type { Sign } from '../sources/page/settling.js';
 import { openChannel, type Remote } from './channel.js';
 import { greetHost } from './handshake.js';
-import type { GuestMethods, HostMethods, HostState } from './protocol.js';
+import { FONT_TOKEN, type GuestMethods, type HostMethods, type HostState } from './protocol.js';
 
 /** Anything else, approvals above all, is for the visitor alone. */
 const HOST_COMMANDS: Command['type'][] = ['send', 'addMessage', 'stop', 'reset', 'seed'];
@@ -83,10 +83,16 @@ export class HostLink implements HostPage {
     this.#store = store;
     this.#listeners = listeners;
     this.#user = this.state.settings.user;
+    if (this.state.theme[FONT_TOKEN]) void this.#addFonts().catch(() => {});
     this.#signal.addEventListener(
       'abort',
       store.subscribe((events) => this.#publish(events)),
     );
+  }
+
+  async #addFonts() {
+    for (const { family, data, descriptors } of await this.remote.fonts())
+      document.fonts.add(new FontFace(family, data, descriptors));
   }
 
   #update(state: HostState) {

@@ -6,7 +6,7 @@ import { warnOnce } from '../shared/warn.js';
 import { routeOf, watchNavigation } from '../sources/page/navigation.js';
 import { openChannel, type Channel } from './channel.js';
 import { awaitGuests } from './handshake.js';
-import type { GuestMethods, HostMethods, Patch } from './protocol.js';
+import { FONT_TOKEN, type GuestMethods, type HostMethods, type Patch } from './protocol.js';
 
 /** A frame that was blocked, or holds no chat, never answers. */
 const READY_TIMEOUT = 15_000;
@@ -129,18 +129,23 @@ export class FramedChat implements Backend {
   #methods(): HostMethods {
     const { state, facts, close, lower, navigate, open, callPage } = this.#embedder;
     return {
-      ...{ state, facts, close, lower, callPage },
+      state,
+      facts,
+      close,
+      lower,
+      callPage,
       route: () => {
         this.#store.sync();
         return digest(routeOf(document.URL));
       },
+      fonts: async () => (await import('./fonts.js')).fontFiles(state().theme[FONT_TOKEN] ?? ''),
       title: () => document.title,
       hasTypedInput: async () => (await import('../sources/page/typed-input.js')).hasTypedInput(document),
       dialogs: () => document.querySelectorAll('dialog:modal').length,
       patch: (patch) => this.#apply(patch),
       leaving: () => this.#awaitGuest(),
-      navigate: (url) => void (isOwnPage(url) && navigate(url)),
-      open: (url) => void (isOwnPage(url) && open(url)),
+      navigate: (url) => (isOwnPage(url) ? navigate(url) : undefined),
+      open: (url) => (isOwnPage(url) ? open(url) : undefined),
     };
   }
 }

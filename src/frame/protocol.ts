@@ -6,6 +6,9 @@ import type { ChatEvent, ChatState } from '../chat/state.js';
 import type { JsonObject } from '../shared/values.js';
 import type { PageCall } from '../sources/builtin/index.js';
 import type { Sign } from '../sources/page/settling.js';
+import type { FontFile } from './fonts.js';
+
+export const FONT_TOKEN = '--webmcp-chat-font-family';
 
 export interface HostState {
   /** The settings that a host may give its frame. */
@@ -36,6 +39,8 @@ export interface HostMethods {
   /** A hash that changes with the page's path or fragment. */
   route: () => string;
   title: () => string;
+  /** The web fonts that the theme names. */
+  fonts: () => Promise<FontFile[]>;
   hasTypedInput: () => Promise<boolean>;
   facts: () => Promise<PageFacts>;
   /** How many modal dialogs are open. */

@@ -2,19 +2,14 @@ import type { Conversation } from '../agent/conversation.js';
 import { assumeStarted, type Handover } from '../agent/recovery.js';
 import type { Store } from '../agent/store.js';
 import { HandoverToken } from './handover-token.js';
-import type { ThreadSync } from './thread-sync.js';
-import { problemOf, type Draft, type Problem, type ThreadSummary } from './format.js';
+import type { ThreadSync, ThreadSyncOptions } from './thread-sync.js';
+import { problemOf, type Draft } from './format.js';
 import { eraseOtherUsers, prepareTabFor } from './other-users.js';
 import { StorageQuota } from './storage-quota.js';
 import { TabStore } from './tab-store.js';
 
-export interface HistoryOptions {
-  /** Starts every key of one widget. */
-  prefix: string;
-  user: string;
+export interface HistoryOptions extends ThreadSyncOptions {
   keepsThreads: boolean;
-  onProblem: (problem: Problem) => void;
-  onThreads: (threads: ThreadSummary[]) => void;
 }
 
 export interface Opened {
@@ -37,6 +32,7 @@ export class History implements Store {
   readonly #tab: TabStore;
   readonly #token: HandoverToken;
   #draftFiles: Draft['files'] = [];
+  readonly #filesAside = new Map<string, Draft['files']>();
   #isOpen = false;
   #isClosed = false;
   #hasHandover = false;
@@ -81,6 +77,7 @@ export class History implements Store {
         Object.assign(opened, await threadSync.resume(opened.conversation));
         if (!opened.conversation && !this.#isClosed) this.#tab.clear();
         this.threadSync = threadSync;
+        if (this.#isClosed) threadSync.close();
       }
     } catch (error) {
       this.#report(error);
@@ -119,6 +116,15 @@ export class History implements Store {
         .then(({ writeFiles }) => writeFiles(files))
         .catch(() => ''));
     if (files === this.#draftFiles && !this.#isClosed) this.#keep('files', ref || '');
+  }
+
+  /** Puts the draft aside for thread `from`, and gives the one that was put aside for `to`. Files last for this page. */
+  swapDraft(draft: Draft, from: string, to: string): Draft {
+    this.#keep(`draft:${from}`, draft.text);
+    this.#filesAside.set(from, draft.files);
+    const text = this.#guard(() => this.#own.get(`draft:${to}`)) ?? '';
+    this.#keep(`draft:${to}`, '');
+    return { text, files: this.#filesAside.get(to) ?? [] };
   }
 
   #keep(name: string, value: string) {

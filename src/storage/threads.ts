@@ -3,6 +3,7 @@ import { DELETED, LIFETIME, withDatabase, type Database } from './database.js';
 import {
   checkHead,
   decode,
+  decodeMessage,
   encodeMessage,
   FORMAT_VERSION,
   headOf,
@@ -20,6 +21,11 @@ interface Link {
 }
 
 const messagesOf = (threadId: string, from = 0) => IDBKeyRange.bound([threadId, from], [threadId, Infinity]);
+
+const feedbackOf = (message: Message) => (message.role === 'assistant' ? message.feedback : undefined);
+
+const hasSameIds = (a: readonly Message[], b: readonly Message[]) =>
+  a.length === b.length && a.every(({ id }, index) => id === b[index]!.id);
 
 function titleOf({ messages }: Conversation) {
   const first = messages.find((message) => message.role === 'user');
@@ -56,9 +62,10 @@ export class Threads {
     });
   }
 
-  async open(id: string): Promise<Conversation | undefined> {
+  /** `isWanted` is asked after the read. The caller must then show the result, since later saves build on it. */
+  async open(id: string, isWanted = () => true): Promise<Conversation | undefined> {
     const found = await this.#read(id);
-    if (!found) return undefined;
+    if (!found || !isWanted()) return undefined;
     // This tab may have a copy of the thread under the same id, still being saved, so this one needs a new id.
     const conversation = { ...found.conversation, id: this.idOf(id) === id ? id : newId() };
     const { revision } = found.row;
@@ -83,13 +90,26 @@ export class Threads {
 
   save(conversation: Conversation): Promise<void> {
     return this.#next(async (database) => {
-      const link = this.#links.get(conversation.id) ?? { threadId: conversation.id, saved: [] };
+      const link: Link = this.#links.get(conversation.id) ?? { threadId: conversation.id, saved: [] };
       const transaction = database.transaction(['threads', 'messages'], 'readwrite');
       const [threads, records] = [transaction.objectStore('threads'), transaction.objectStore('messages')];
       const row = await threads.get(link.threadId);
       const isInStep = !!row && 'head' in row && row.revision === link.revision;
-      const id = row && !isInStep ? newId() : link.threadId;
       const { messages } = conversation;
+      if (row && !isInStep && !conversation.turn && hasSameIds(messages, link.saved)) {
+        // A rating is no reason for a copy, nor to bring a deleted thread back.
+        for (const [index, message] of messages.entries()) {
+          const feedback = feedbackOf(message);
+          if (feedback === feedbackOf(link.saved[index]!)) continue;
+          const record = await records.get([link.threadId, index]);
+          const stored = record && decodeMessage(record);
+          if (stored && stored.id === message.id)
+            await records.put(JSON.stringify({ ...stored, feedback }), [link.threadId, index]);
+        }
+        link.saved = messages;
+        return transaction.done;
+      }
+      const id = row && !isInStep ? newId() : link.threadId;
       const revision = newId();
       const { owner, tab: writer } = this;
       const head = { ...headOf(conversation), id };

@@ -23,7 +23,7 @@ export function createComposer(ui: Ui, sent: () => void) {
     multiple: true,
     hidden: true,
   });
-  const draft: Composer = { input, attachments: [], setText };
+  const draft: Composer = { input, attachments: [], setText, send };
   /** Settles when every chosen file has been read. */
   let reading: Promise<unknown> | undefined;
   let ready = false;
@@ -73,6 +73,14 @@ export function createComposer(ui: Ui, sent: () => void) {
       setText('');
       void ui.dispatch({ type: 'send', text, attachments: files });
     }
+    sent();
+  }
+
+  function send(text: string) {
+    if (reading) return void reading.then(() => draft.warning || send(text));
+    draft.editing?.end();
+    void ui.dispatch({ type: 'send', text, attachments: draft.attachments.splice(0, LIMITS.attachments) });
+    saveDraft();
     sent();
   }
 

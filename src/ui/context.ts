@@ -22,6 +22,8 @@ export interface Composer {
     end(changed?: Composed): void;
   };
   setText(this: void, text: string): void;
+  /** Sends a text that the visitor picked, with the attached files. What they have typed stays. */
+  send(this: void, text: string): void;
 }
 
 /** What every view of one panel shares. */
@@ -37,12 +39,15 @@ export interface Ui {
   draft: Composer;
   /** The dictation or reading in progress, and the field or reply that it belongs to. */
   voice?: { source: HTMLElement; stop(): void };
+  /** The thread whose deletion waits for a second click. */
+  deleting?: string;
   /** Set while a dialog of the page keeps the visitor from the chat. */
   blockedView?: () => unknown;
   /** Draws everything again after a change that is not in `state`. */
   redraw(): void;
   /** A lazy module if it is here. If not, it is fetched and the panel redrawn. */
   need<Module>(load: () => Promise<Module>): Module | undefined;
+  hasLoadFailed(): boolean;
   /** Says something once to screen readers. */
   announce(text: string): void;
   /** Shows a refusal above the composer. */

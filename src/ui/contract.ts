@@ -9,10 +9,19 @@ export type Renderer = (call: {
   origin: string;
 }) => Node | string | null | undefined;
 
+/** Also says what a call would do, beside its real arguments, while it waits for approval. */
+export interface RendererPair {
+  result?: Renderer;
+  approval?: (call: { input: JsonObject; origin: string }) => ReturnType<Renderer>;
+}
+
 export interface Appearance {
   open: boolean;
   /** `framed`: fills an iframe whose host shows it as a floating panel, so it has Close but no shell. */
   mode: 'floating' | 'inline' | 'framed';
+  docked?: boolean;
+  /** It is the whole of a `frame-src` iframe. */
+  hosted?: boolean;
   lang: string;
   /** The page's direction. */
   dir: 'ltr' | 'rtl';
@@ -25,7 +34,7 @@ export interface Appearance {
   suggestions: string[];
   imageOrigins: string[];
   /** By tool name. */
-  renderers?: Record<string, Renderer>;
+  renderers?: Record<string, Renderer | RendererPair>;
 }
 
 /** `draft` is read only when `conversationId` changes. After that the composer owns it. */
@@ -55,6 +64,7 @@ export interface LauncherState {
   unread: boolean;
   /** `failed`: the panel's code did not arrive, and a click tries again. */
   loading: 'idle' | 'busy' | 'failed';
+  heading?: string;
   lang: string;
   strings?: Record<string, string>;
 }
@@ -69,6 +79,9 @@ export interface LauncherCommands {
 export interface FramePanelState {
   open: boolean;
   mode: 'floating' | 'inline';
+  docked: boolean;
   lowered: boolean;
   label: string;
+  /** Absent until the frame's chat has answered. Until then the frame may have no Close of its own. */
+  hasTurn?: boolean;
 }

@@ -1,5 +1,6 @@
 import { html } from 'lit';
 import type { UserMessage } from '../agent/conversation.js';
+import { hasActed } from '../agent/outcomes.js';
 import type { Composed, Ui } from './context.js';
 import { CLOSE, focus, iconButton } from './controls.js';
 
@@ -9,6 +10,8 @@ export function edit(ui: Ui, { id, content, attachments = [] }: UserMessage): vo
   ui.voice?.stop();
   draft.editing?.end();
   const displaced = { text: draft.input.value, files: draft.attachments };
+  const later = ui.state.messages.slice(ui.state.messages.findIndex((message) => message.id === id) + 1);
+  const dropsLater = later.some(({ role }) => role === 'user') && !hasActed(later);
 
   function end(changed?: Composed) {
     draft.editing = undefined;
@@ -23,7 +26,7 @@ export function edit(ui: Ui, { id, content, attachments = [] }: UserMessage): vo
     displaced,
     end,
     view: () =>
-      html`<p class="note">${ui.t.edit}${iconButton('cancel-edit', ui.t.cancel, CLOSE, () => end())}</p>`,
+      html`<p class="note">${dropsLater ? ui.t.editDrops : ui.t.edit}${iconButton('cancel-edit', ui.t.cancel, CLOSE, () => end())}</p>`,
   };
   draft.attachments = [...attachments];
   draft.setText(content);

@@ -1,6 +1,6 @@
-import { css } from 'lit';
+import { css, html, nothing, render } from 'lit';
 import type { FramePanelState, View } from './contract.js';
-import { adopt, focus } from './controls.js';
+import { adopt, CLOSE, element, focus, icon } from './controls.js';
 import { mountShell } from './shell.js';
 
 const styles = css`
@@ -9,6 +9,20 @@ const styles = css`
     width: 100%;
     min-height: 0;
     border: 0;
+  }
+  .leave button {
+    position: absolute;
+    top: calc(10px + env(safe-area-inset-top));
+    inset-inline-end: 10px;
+    display: grid;
+    place-items: center;
+    width: 44px;
+    height: 44px;
+    border: 1px solid var(--_border);
+    border-radius: 50%;
+    background: var(--_bg);
+    color: var(--_fg);
+    font: inherit;
   }
 `;
 
@@ -24,11 +38,18 @@ export function mountFramePanel(
     enter: () => focus(iframe),
   });
   adopt(root, styles);
-  shell.content.append(iframe);
+  const leave = element('leave');
+  shell.content.append(iframe, leave);
   return {
     update(state) {
       iframe.title = state.label;
-      // The host has none of the panel's texts, so the handle is a disclosure button named after the chat.
+      // The host has none of the panel's texts, so its buttons are disclosure buttons named after the chat.
+      render(
+        state.mode === 'floating' && state.hasTurn === undefined
+          ? html`<button part="close" aria-label=${state.label} aria-expanded="true" @click=${() => commands.close()}>${icon(CLOSE)}</button>`
+          : nothing,
+        leave,
+      );
       shell.update({ ...state, handleLabel: state.label });
     },
     dispose: shell.dispose,

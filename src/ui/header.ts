@@ -15,7 +15,7 @@ export function headerView(ui: Ui, page: Page, lowered: boolean, show: (page: Pa
   const toggle = (to: 'threads' | 'inspector', path: string) =>
     state[to] ? iconButton(to, t[to], path, () => show(page === to ? 'chat' : to), page === to) : nothing;
   const reset = () => {
-    void ui.dispatch({ type: 'reset', messages: [] });
+    void ui.dispatch({ type: 'newChat' });
     show('chat');
   };
   // A lowered sheet shows nothing but this header.

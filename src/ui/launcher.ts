@@ -18,8 +18,12 @@ const LABELS: Record<string, string> = {
 export const primaryLanguage = (lang: string): string => lang.trim().toLowerCase().split(/[-_]/)[0]!;
 
 /** English and French share the fallback. */
-export const launcherLabel = ({ lang, strings }: Pick<LauncherState, 'lang' | 'strings'>): string =>
-  strings?.launcher ?? LABELS[primaryLanguage(lang)] ?? 'Assistant';
+export const launcherLabel = ({
+  lang,
+  strings,
+  heading,
+}: Pick<LauncherState, 'lang' | 'strings' | 'heading'>): string =>
+  strings?.launcher ?? (heading || LABELS[primaryLanguage(lang)] || 'Assistant');
 
 // Text on the accent is black or white, split at the luminance where both have a contrast above 4.5.
 export const launcherStyles = css`
@@ -28,7 +32,7 @@ export const launcherStyles = css`
     --_accent: var(--webmcp-chat-accent, #3558e6);
     --_on-accent: var(--webmcp-chat-on-accent, #fff);
     --_size: var(--webmcp-chat-launcher-size, 56px);
-    --_bottom: calc(var(--webmcp-chat-bottom, 20px) + env(safe-area-inset-bottom));
+    --_bottom: var(--webmcp-chat-bottom, 20px);
     --_sides: var(--webmcp-chat-start, auto) var(--webmcp-chat-end, 20px);
   }
   @supports (color: color(from red xyz calc(y * 2) y y)) {
@@ -48,6 +52,7 @@ export const launcherStyles = css`
     all: initial;
     position: fixed;
     bottom: var(--_bottom);
+    margin-bottom: env(safe-area-inset-bottom);
     inset-inline: var(--_sides);
     display: grid;
     place-items: center;

@@ -7,3 +7,4 @@ export const loadBlocked = () => import('./extras/blocked.js');
 export const loadCode = () => import('./extras/code.js');
 export const loadNotice = () => import('./extras/notice.js');
 export const loadMath = () => import('./extras/math.js');
+export const loadReplyText = () => import('./reply-text.js');

@@ -45,6 +45,9 @@ export const logStyles = css`
     color: var(--_on-accent);
     white-space: pre-wrap;
   }
+  .unformatted {
+    white-space: pre-wrap;
+  }
   .number {
     white-space: nowrap;
   }
@@ -143,6 +146,27 @@ export const logStyles = css`
     display: flex;
     gap: 5px;
     padding: 10px 2px;
+  }
+  .slow {
+    animation: wait 20s step-end;
+  }
+  @keyframes wait {
+    from {
+      visibility: hidden;
+      height: 0;
+    }
+  }
+  .button[part='latest'] {
+    position: absolute;
+    bottom: 10px;
+    left: 50%;
+    translate: -50%;
+    width: max-content;
+    max-width: 90%;
+    border-color: #0000;
+    background: var(--_accent);
+    color: var(--_on-accent);
+    box-shadow: 0 2px 10px #0003;
   }
   .dots i {
     border: 3px solid var(--_muted);

@@ -4,8 +4,9 @@ import { bidiText, dirOf } from './bidi.js';
 import type { Ui } from './context.js';
 import { DOWN, element, focus, icon, iconButton, SPARK, textButton } from './controls.js';
 import { follow } from './follow.js';
+import { loadReplyText } from './loaders.js';
 import { createRow, type Row } from './row.js';
-import { queueView, turnView } from './turn.js';
+import { holdUp, queueView, turnView } from './turn.js';
 
 const MAX_DRAWN = 40;
 
@@ -97,7 +98,7 @@ export function createLog(ui: Ui) {
     const greeting = ui.state.greeting || ui.t.greeting;
     return html`<div class="empty" part="empty">
       <slot name="greeting"><span class="mark">${icon(SPARK)}</span><p part="greeting" dir=${dirOf(greeting, dir)}>${bidiText(greeting, dir)}</p></slot>
-      ${suggestions.map((text) => html`<button part="suggestion" dir=${dirOf(text, dir)} @click=${() => ui.dispatch({ type: 'send', text, attachments: [] })}>${bidiText(text, dir)}</button>`)}
+      ${suggestions.map((text) => html`<button part="suggestion" dir=${dirOf(text, dir)} @click=${() => ui.draft.send(text)}>${bidiText(text, dir)}</button>`)}
     </div>`;
   }
 
@@ -113,7 +114,11 @@ export function createLog(ui: Ui) {
     if (replaced) scroll.toEnd();
     const waiting =
       status === 'streaming' &&
-      !(last?.role === 'assistant' && last.unfinished && (last.content || last.calls?.length));
+      !(
+        last?.role === 'assistant' &&
+        last.unfinished &&
+        ((last.content && ui.need(loadReplyText)) || last.calls?.length)
+      );
     if (replaced) drawRows(all);
     else scroll.keepingPlace(() => drawRows(all));
     if (!all && !replaced && length === messages.length && waiting === wasWaiting) return;
@@ -132,7 +137,9 @@ export function createLog(ui: Ui) {
       html`${start ? textButton('earlier', t.earlier, showEarlier) : nothing}${length ? nothing : emptyView()}${list}${turnView(ui, waiting)}${queueView(ui)}`,
       content,
     );
-    render(html`${log}${wasAway && length ? iconButton('latest', t.latest, DOWN, jump) : nothing}`, stage);
+    const cue = status === 'awaiting-approval' ? t['call.awaiting-approval'] : holdUp(ui.state, t);
+    const latest = cue ? textButton('latest', cue, jump) : iconButton('latest', t.latest, DOWN, jump);
+    render(html`${log}${wasAway && length ? latest : nothing}`, stage);
   }
 
   return { stage, log, draw, toEnd: scroll.toEnd, textOf: (id: string) => rows.get(id)?.text() ?? '' };

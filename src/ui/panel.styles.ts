@@ -117,6 +117,9 @@ export const panelStyles = css`
     flex-direction: column;
     min-height: 0;
   }
+  ::slotted([slot='footer']) {
+    padding: 0 16px 10px;
+  }
   .page {
     flex: 1;
     overflow: auto;

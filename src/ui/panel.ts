@@ -1,25 +1,29 @@
 import { html, nothing, render } from 'lit';
 import type { Dispatch } from '../chat/commands.js';
+import { sleep } from '../shared/values.js';
 import { completedReplies, createAnnouncer } from './announcer.js';
 import { createComposer } from './composer.js';
 import { composerStyles } from './composer.styles.js';
 import { inBackground, type Ui } from './context.js';
-import type { PageActions, PanelState, View } from './contract.js';
+import type { PageActions, PanelState } from './contract.js';
 import { adopt, focus, textButton } from './controls.js';
+import { newlyDroppedFiles } from './dropped-files.js';
 import { headerView, type Page } from './header.js';
 import { launcherLabel, primaryLanguage } from './launcher.js';
 import { createLazy } from './lazy.js';
-import { loadBlocked, loadNotice, loadThreads } from './loaders.js';
+import { loadBlocked, loadNotice, loadReplyText, loadThreads } from './loaders.js';
 import { createLog } from './log.js';
 import { logStyles } from './log.styles.js';
 import { panelStyles } from './panel.styles.js';
-import { proseStyles } from './prose.styles.js';
 import { mountShell } from './shell.js';
 import { en } from './texts/en.js';
-import { LANGUAGES } from './texts/index.js';
+import { fill, LANGUAGES } from './texts/index.js';
 import { attention, holdUp } from './turn.js';
 
-export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageActions): View<PanelState> {
+/** A stalled download of the Markdown code holds a reply's end back for this many milliseconds. */
+const MAX_DRAW_WAIT = 5000;
+
+export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageActions) {
   let lowered = false;
   let page: Page = 'chat';
   let countdown: ReturnType<typeof setTimeout>;
@@ -34,14 +38,25 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
   const lazy = createLazy(redraw);
   const { region, announce } = createAnnouncer();
   // `state` is set by the first update, before any view runs.
-  const ui = { root, dispatch, page: actions, signal, redraw, announce, need: lazy.need, warn, t: en } as Ui;
+  const ui = {
+    root,
+    dispatch,
+    page: actions,
+    signal,
+    redraw,
+    announce,
+    need: lazy.need,
+    hasLoadFailed: lazy.hasFailed,
+    warn,
+    t: en,
+  } as Ui;
   const log = createLog(ui);
   const composer = createComposer(ui, log.toEnd);
   const isShown = () => ui.state.open || ui.state.mode !== 'floating';
 
   ui.draft = composer.draft;
   content.tabIndex = -1;
-  adopt(root, panelStyles, logStyles, proseStyles, composerStyles);
+  adopt(root, panelStyles, logStyles, composerStyles);
   panel.ondragover = (event) => !event.dataTransfer!.types.includes('Files');
   panel.ondrop = (event) => composer.attach(event.dataTransfer!.files, event);
   signal.onabort = () => ui.voice?.stop();
@@ -80,6 +95,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
 
   function show(next: Page) {
     page = next;
+    ui.deleting = undefined;
     if (next === 'threads') void dispatch({ type: 'listThreads' });
     lower(false);
   }
@@ -135,6 +151,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       {
         ...state,
         lowered,
+        hasTurn: state.turn?.state === 'active',
         label: state.heading || launcherLabel(state),
         handleLabel: lowered ? ui.t.raise : ui.t.lower,
       },
@@ -157,7 +174,8 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       region.replaceChildren();
     }
     if (changed('status')) lazy.retry();
-    if (changed('open')) lowered = false;
+    if (state.turn?.steps) lazy.need(loadReplyText);
+    if (changed('open')) [lowered, ui.deleting] = [false, undefined];
     if (changed('open') || changed('conversationId')) ui.voice?.stop();
     if (needs !== needed && (needs || needed === 'page')) lower(needs === 'page');
     // The draft is left out: the composer has drawn it already.
@@ -169,6 +187,8 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       redraw();
     else if (isShown()) keepingFocus(() => log.draw(false));
 
+    const dropped = before ? newlyDroppedFiles(before, state) : [];
+    if (dropped.length) warn(fill(ui.t.fileDropped, { name: dropped.join(', ') }, state.lang));
     if (changed('open')) checkBlocked();
     if (!before) enterFrame();
     else if (isShown()) {
@@ -177,5 +197,8 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
     }
   }
 
-  return { update, dispose: shell.dispose };
+  const whenDrawable = async () =>
+    lazy.need(loadReplyText) ?? Promise.race([loadReplyText().catch(() => {}), sleep(MAX_DRAW_WAIT)]);
+
+  return { update, whenDrawable, dispose: shell.dispose };
 }

@@ -2,26 +2,23 @@ import { html, nothing, render } from 'lit';
 import type { AssistantMessage, Feedback, Message, ToolCall, UserMessage } from '../agent/conversation.js';
 import { canRegenerate } from '../agent/outcomes.js';
 import type { MarkdownView } from '../markdown/contract.js';
-import { directionOf } from '../markdown/direction.js';
-import { createMarkdown } from '../markdown/index.js';
 import { spokenText } from './announcer.js';
 import { bidiText, dirOf } from './bidi.js';
-import { inBackground, withModule, type Ui } from './context.js';
+import { withModule, type Ui } from './context.js';
 import { DOWN, element, icon, iconButton } from './controls.js';
 import { copyButton } from './copy.js';
 import { edit } from './edit.js';
 import { launcherLabel } from './launcher.js';
-import { loadAttachments, loadCalls, loadCode, loadMath, loadVoice } from './loaders.js';
+import { loadAttachments, loadCalls, loadReplyText, loadVoice } from './loaders.js';
 import { partsView } from './parts/index.js';
-import { imageNeedsConsent } from './trusted-images.js';
+import type { ReplyText } from './reply-text.js';
 
 const EDIT = 'm4 20 1-5L16 4l4 4L9 19zm9-13 4 4';
 const AGAIN = 'M20 12a8 8 0 1 1-3-6.2L20 9m0-5v5h-5';
 const THUMB = 'M8 11v9H4v-9h4l4-7q3 0 2 6h4q2 0 2 2l-2 7q0 1-2 1H8';
 const SPEAKER = 'M3 9v6h4l5 4V5L7 9zm13 0q2 3 0 6m3-9q4 6 0 12';
 
-/** A reply takes its direction from this many characters. */
-const DIRECTION_SAMPLE = 600;
+const MAX_SPOKEN = 4000;
 
 export type Row = ReturnType<typeof createRow>;
 
@@ -39,25 +36,14 @@ const authorView = ({ author }: Message, usual: string) =>
 export function createRow(ui: Ui) {
   const row = element('row');
   const prose = element('prose');
-  let markdown: MarkdownView | undefined;
+  let drawText: ReplyText | undefined;
   let thoughts: { element: HTMLElement; view: MarkdownView } | undefined;
-  let texts = ui.t;
   let message: Message | undefined;
   let calls: ToolCall[] = [];
   let isLast = false;
 
   prose.part.add('message', 'assistant');
   const copy = copyButton(ui, () => message!.content, paint);
-
-  const onCodeBlock = (wrapper: HTMLElement) =>
-    inBackground(loadCode, (code) => code.enhanceCode(ui, wrapper));
-
-  const imageConsent = {
-    isNeeded: (url: string) => imageNeedsConsent(ui, message!.id, url),
-    label: () => ui.t.loadImage,
-  };
-
-  const loadTypeset = async () => (await loadMath()).typesetIn(ui.root);
 
   const readAloud = () => withModule(ui, loadVoice, (voice) => voice.toggleReading(ui, prose));
 
@@ -79,13 +65,16 @@ export function createRow(ui: Ui) {
   }
 
   function toggleReasoning() {
-    const box = Object.assign(element('thoughts'), {
-      dir: dirOf((message as AssistantMessage).reasoning ?? '', ui.state.dir),
-    });
-    const options = { baseUrl: ui.state.pageUrl, imageOrigins: [], plain: true };
-    thoughts = thoughts ? undefined : { element: box, view: createMarkdown(box, options) };
+    const { reasoning = '' } = message as AssistantMessage;
+    thoughts = thoughts ? undefined : ui.need(loadReplyText)?.createThoughts(ui, reasoning);
     paint();
   }
+
+  /** A reply is never lost to a failed download. */
+  const plainView = (text: string) =>
+    ui.hasLoadFailed()
+      ? html`<p class="unformatted" part="message assistant" dir="auto">${text}</p>`
+      : nothing;
 
   function assistantView(reply: AssistantMessage) {
     const { t } = ui;
@@ -97,11 +86,15 @@ export function createRow(ui: Ui) {
         ? html`<button class="fold" part="reasoning" aria-expanded=${!!thoughts} @click=${toggleReasoning}>${t.reasoning}${icon(DOWN)}</button>`
         : nothing,
       thoughts?.element ?? nothing,
-      content ? html`${authorView(reply, ui.state.heading || launcherLabel(ui.state))}${prose}` : nothing,
+      content
+        ? html`${authorView(reply, ui.state.heading || launcherLabel(ui.state))}${drawText ? prose : plainView(content)}`
+        : nothing,
       partsView(ui, reply.parts),
       calls.length ? ui.need(loadCalls)?.runView(ui, row, calls, paint) : nothing,
       note ? html`<p class="note">${note}</p>` : nothing,
-      content && unfinished !== 'streaming' && !calls.length && !reply.author ? actionsView(reply) : nothing,
+      content && drawText && unfinished !== 'streaming' && !calls.length && !reply.author
+        ? actionsView(reply)
+        : nothing,
     ];
   }
 
@@ -112,8 +105,6 @@ export function createRow(ui: Ui) {
   }
 
   function paint() {
-    if (texts.loadImage !== ui.t.loadImage) markdown?.refresh();
-    texts = ui.t;
     prose.classList.toggle('long', message!.content.length > 1500);
     row.className = `row ${message!.role}`;
     render(message!.role === 'user' ? userView(message!) : assistantView(message!), row);
@@ -130,35 +121,19 @@ export function createRow(ui: Ui) {
     message = next;
     calls = nextCalls;
     isLast = last;
-    if (
-      next.role === 'assistant' &&
-      (next.content !== previous?.content || next.unfinished !== previous.unfinished)
-    ) {
+    if (next.role === 'assistant' && next.content) {
+      drawText ??= ui.need(loadReplyText)?.createReplyText(ui, prose, next);
+      drawText?.(next);
       const streaming = next.unfinished === 'streaming';
-      if (next.content) {
-        const { pageUrl, imageOrigins, dir: direction } = ui.state;
-        // A relative link means the page that the reply was written on.
-        const baseUrl = next.page ? new URL(pageUrl).origin + next.page.path : pageUrl;
-        markdown ??= createMarkdown(prose, {
-          baseUrl,
-          imageOrigins,
-          imageConsent,
-          onCodeBlock,
-          direction,
-          loadTypeset,
-        });
-        if (!streaming || (previous?.content.length ?? 0) < DIRECTION_SAMPLE) {
-          const dir = directionOf(next.content.slice(0, DIRECTION_SAMPLE), direction) ?? direction;
-          // Setting it restyles the whole reply, even to the value that it has.
-          if (prose.dir !== dir) prose.dir = dir;
-        }
-        markdown.update(next.content, streaming);
-      }
       const isOnlyText = next.reasoning === previous?.reasoning && next.parts === previous?.parts;
-      if (same && streaming && next.content && previous?.content && isOnlyText) return;
+      if (same && streaming && drawText && previous?.content && isOnlyText) return;
     }
     paint();
   }
 
-  return { element: row, draw, text: () => spokenText(prose, 4000) };
+  return {
+    element: row,
+    draw,
+    text: () => (drawText ? spokenText(prose, MAX_SPOKEN) : message!.content.slice(0, MAX_SPOKEN)),
+  };
 }

@@ -4,12 +4,12 @@ import { css } from 'lit';
 export const shellStyles = css`
   .panel {
     all: initial;
-    --_bg: var(--webmcp-chat-background, var(--_paper, Canvas));
-    --_fg: var(--webmcp-chat-text, var(--_ink, CanvasText));
+    --_bg: var(--webmcp-chat-background, Canvas);
+    --_fg: var(--webmcp-chat-text, var(--_own-ink, var(--_ink, CanvasText)));
     --_muted: var(--webmcp-chat-muted, color-mix(in srgb, var(--_fg) 70%, var(--_bg)));
     --_surface: var(--webmcp-chat-surface, color-mix(in srgb, var(--_fg) 5%, var(--_bg)));
     --_border: var(--webmcp-chat-border, color-mix(in srgb, var(--_fg) 13%, var(--_bg)));
-    --_danger: var(--webmcp-chat-danger, var(--_red, #d33));
+    --_danger: var(--webmcp-chat-danger, #d33);
     --_radius: var(--webmcp-chat-radius, 20px);
     --_link: var(--_fg);
     color-scheme: var(--webmcp-chat-color-scheme, var(--_scheme, inherit));
@@ -28,11 +28,23 @@ export const shellStyles = css`
     .panel {
       --_paper: light-dark(#fff, #18191d);
       --_ink: light-dark(#17181c, #ececf0);
-      --_red: light-dark(#b82232, #ff9a9f);
-      --_link: light-dark(
+      --_red: var(--webmcp-chat-danger, light-dark(#b82232, #ff9a9f));
+      --_scheme-red: light-dark(oklch(from var(--_red) min(l, 0.52) c h), oklch(from var(--_red) max(l, 0.75) c h));
+      --_scheme-link: light-dark(
         oklch(from var(--_accent) min(l, 0.47) min(c, 0.19) h),
         oklch(from var(--_accent) max(l, 0.78) min(c, 0.12) h)
       );
+      /* A colour of the site's decides between light and dark. Without one, these are invalid and the scheme decides. */
+      --_opposite: srgb-linear var(--_k) var(--_k) var(--_k) / 1;
+      --_own-paper: color(from var(--webmcp-chat-text, var(--webmcp-chat-muted)) var(--_opposite));
+      --_own-ground: color-mix(in srgb, var(--webmcp-chat-background, var(--webmcp-chat-surface, var(--_own-paper))) 99%, var(--_paper));
+      --_own-ink: color(from var(--_own-ground) var(--_opposite));
+      --_bg: var(--webmcp-chat-background, var(--_own-base, var(--_paper)));
+      --_own-base: color(from var(--_own-ink) var(--_opposite));
+      --_own-link: color-mix(in oklab, oklch(from var(--_accent) 0.6 min(c, 0.2) h) 68%, var(--_own-ink));
+      --_own-red: color-mix(in oklab, oklch(from var(--_red) 0.6 c h) 68%, var(--_own-ink));
+      --_link: var(--_own-link, var(--_scheme-link));
+      --_danger: var(--_own-red, var(--_scheme-red));
     }
   }
   .panel.open {
@@ -46,17 +58,22 @@ export const shellStyles = css`
   .panel.inline {
     min-height: 320px;
   }
-  .panel.framed {
+  .panel.hosted {
     position: fixed;
     inset: 0;
+    min-height: 0;
+    border: 0;
+    border-radius: 0;
   }
   .panel.floating {
-    --_lift: calc(var(--_bottom) + var(--_size) + 12px);
     position: fixed;
-    bottom: var(--_lift);
+    top: 16px;
+    bottom: var(--_bottom);
     inset-inline: var(--_sides);
+    margin: auto 0 calc(var(--_size) + 12px + env(safe-area-inset-bottom));
     width: min(var(--webmcp-chat-width, 408px), 100% - 40px);
-    height: min(var(--webmcp-chat-height, 680px), 100% - var(--_lift) - 16px);
+    height: auto;
+    max-height: var(--webmcp-chat-height, 680px);
     box-shadow: var(--webmcp-chat-shadow, 0 24px 64px -12px #0004, 0 2px 8px #0001);
     overscroll-behavior: contain;
   }
@@ -78,15 +95,68 @@ export const shellStyles = css`
     stroke-linejoin: round;
     forced-color-adjust: auto;
   }
-  .handle,
+  .handle {
+    display: none;
+    flex: none;
+    place-items: center;
+    height: 24px;
+    padding: 0;
+    border: 0;
+    background: none;
+    color: var(--_muted);
+    font: inherit;
+    outline-offset: -2px;
+    touch-action: none;
+  }
+  .handle .icon {
+    scale: 2 1.1;
+  }
+  .lowered .handle {
+    rotate: 180deg;
+  }
   .edge {
     display: none;
+  }
+  @media (min-width: 521px) and (min-height: 481px) {
+    .floating.aside {
+      max-height: 82px;
+      margin-bottom: 0;
+    }
+    .floating.aside .handle {
+      display: grid;
+    }
+    .floating.aside .body {
+      display: none;
+    }
+    .panel.docked {
+      --_docks: yes;
+      inset-block: 0;
+      inset-inline: auto 0;
+      width: min(var(--webmcp-chat-width, 408px), 50%);
+      max-height: none;
+      margin: 0;
+      border-width: 0;
+      border-inline-start-width: 1px;
+      border-radius: 0;
+      box-shadow: none;
+    }
+    .launcher:has(~ .open:is(.docked, .aside)),
+    .open:is(.docked, .aside) ~ .launcher {
+      display: none;
+    }
+  }
+  @media print {
+    .panel.floating.open {
+      display: none;
+    }
   }
   @media (max-width: 520px), (max-height: 480px) {
     .panel.floating {
       inset: var(--_top, 0) 0 auto;
       width: auto;
       height: var(--_height, 100%);
+      max-height: none;
+      margin: 0;
       padding: env(safe-area-inset-top) env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left);
       border-width: 0;
       border-radius: 0;
@@ -101,22 +171,6 @@ export const shellStyles = css`
     }
     .floating .handle {
       display: grid;
-      flex: none;
-      place-items: center;
-      height: 24px;
-      padding: 0;
-      border: 0;
-      background: none;
-      color: var(--_muted);
-      font: inherit;
-      outline-offset: -2px;
-      touch-action: none;
-    }
-    .handle .icon {
-      scale: 2 1.1;
-    }
-    .lowered .handle {
-      rotate: 180deg;
     }
     .floating:not(.lowered) .edge {
       display: block;

@@ -5,6 +5,12 @@ import { shellStyles } from './shell.styles.js';
 export interface ShellState {
   open: boolean;
   mode: 'floating' | 'inline' | 'framed';
+  /** A floating panel fills one side of the window, and the page makes room. */
+  docked?: boolean;
+  /** It is the whole of a `frame-src` iframe. */
+  hosted?: boolean;
+  /** Absent until it is known. A turn that is under way from the start came from the last page. */
+  hasTurn?: boolean;
   lowered: boolean;
   label: string;
   /** The name of the button that lowers or raises the sheet. */
@@ -18,11 +24,18 @@ interface ShellCommands {
   enter(): void;
 }
 
-/** Kept from the page, whose shortcuts, uploaders, focus traps and click-outside handlers would misread them. */
+/** Kept from the page, whose shortcuts, uploaders, focus traps, smooth scrolling and click-outside handlers would misread them. */
 const PRIVATE_EVENTS =
-  'keydown keyup keypress beforeinput input paste dragenter dragover dragleave drop focusin focusout pointerdown mousedown click'.split(
+  'keydown keyup keypress beforeinput input paste dragenter dragover dragleave drop focusin focusout pointerdown mousedown click wheel touchstart touchmove'.split(
     ' ',
   );
+
+function coversFocusedForm(panel: HTMLElement): boolean {
+  const { left, right } = panel.getBoundingClientRect();
+  return [...((document.activeElement as HTMLInputElement | null)?.form?.elements ?? [])]
+    .map((control) => control.getBoundingClientRect())
+    .some((box) => box.width > 0 && box.right > left && box.left < right);
+}
 
 /** The box around the chat: its place in the top layer, the phone sheet, and focus on the way in and out. */
 export function mountShell(root: ShadowRoot, commands: ShellCommands) {
@@ -33,6 +46,7 @@ export function mountShell(root: ShadowRoot, commands: ShellCommands) {
   const { signal } = lifetime;
   let state: ShellState | undefined;
   let opener: Element | null = null;
+  let dock: Promise<void> | undefined;
   let sheet: Promise<(() => void) | undefined> | undefined;
 
   adopt(root, shellStyles);
@@ -46,10 +60,14 @@ export function mountShell(root: ShadowRoot, commands: ShellCommands) {
     commands.close();
   });
   for (const type of PRIVATE_EVENTS)
-    panel.addEventListener(type, (event) => {
-      // Slotted content is the page's own, and may rely on delegated handlers.
-      if (!root.host.contains(event.target as Node)) event.stopPropagation();
-    });
+    panel.addEventListener(
+      type,
+      (event) => {
+        // Slotted content is the page's own, and may rely on delegated handlers.
+        if (!root.host.contains(event.target as Node)) event.stopPropagation();
+      },
+      { passive: true },
+    );
 
   function markModal() {
     const modal = state?.open && state.mode === 'floating' && phone.matches && !state.lowered;
@@ -62,6 +80,13 @@ export function mountShell(root: ShadowRoot, commands: ShellCommands) {
     void sheet?.then((fit) => fit?.());
   }
   phone.addEventListener('change', markModal, { signal });
+
+  /** In a wider window, the panel lowers only if it lies over the form that has the focus. */
+  function stepAside() {
+    if (!state?.lowered || state.docked) panel.classList.remove('aside');
+    else if (coversFocusedForm(panel)) panel.classList.add('aside');
+  }
+  document.addEventListener('focusin', stepAside, { signal });
 
   /** `fill` draws the content once the box is there, and before focus moves in. */
   function update(next: ShellState, fill?: () => unknown) {
@@ -78,12 +103,23 @@ export function mountShell(root: ShadowRoot, commands: ShellCommands) {
         '--_scheme',
         getComputedStyle(root.host).colorScheme === 'normal' ? 'light dark' : '',
       );
-    panel.className = `panel ${mode}${open ? ' open' : ''}${lowered ? ' lowered' : ''}`;
+    const { docked, hosted } = next;
+    const aside = panel.classList.contains('aside');
+    const classes = Object.entries({ open, lowered, docked, hosted, aside }).flatMap(([name, isOn]) =>
+      isOn ? name : [],
+    );
+    panel.className = ['panel', mode, ...classes].join(' ');
+    if (docked)
+      dock ??= import('./extras/dock.js').then(
+        ({ makeRoom }) => makeRoom(panel, signal),
+        () => (dock = undefined),
+      );
     panel.role = mode === 'floating' ? 'dialog' : 'region';
     panel.ariaLabel = next.label;
     panel.popover = mode === 'floating' ? 'manual' : null;
     if (mode === 'floating' && panel.isConnected) panel.togglePopover?.(open);
     markModal();
+    stepAside();
     render(
       html`<button class="handle" part="lower" aria-label=${next.handleLabel} aria-expanded=${!lowered} @click=${() => commands.lower(!lowered)}>${icon(DOWN)}</button>${content}`,
       panel,
@@ -91,9 +127,15 @@ export function mountShell(root: ShadowRoot, commands: ShellCommands) {
     fill?.();
 
     if (mode !== 'floating') return;
-    if (opening) {
+    // A modal sheet must hold the focus, and a turn from the last page needs the visitor.
+    const isTurnArriving = next.hasTurn && previous?.hasTurn === undefined;
+    const isUnfocused = document.activeElement === document.body && parent === window;
+    if (open && isUnfocused && (isTurnArriving || (opening && panel.ariaModal))) {
+      opener = document.body;
+      commands.enter();
+    } else if (opening) {
       opener = document.activeElement;
-      // Only a visitor's own act moves focus: not a page load, nor a remount while they type elsewhere.
+      // Otherwise only a visitor's own act moves focus: not a page load, nor a remount while they type elsewhere.
       const typing = !previous && opener?.matches(':read-write');
       if (opener === root.host || (navigator.userActivation?.isActive && !typing)) commands.enter();
     } else if (!open && hadFocus) {

@@ -29,8 +29,13 @@ export function turnView({ t, dispatch, state }: Ui, waiting: boolean) {
   const resume = () => dispatch({ type: 'resume' });
   const callout = (part: string, detail: string, button?: unknown) =>
     html`<div class="callout" part=${part}>${icon(ALERT)}<p>${holdUp(state, t)}<small><bdi>${detail}</bdi></small></p>${button}</div>`;
+  // A failure's own words are for the site's developers.
   if (turn?.state === 'failed')
-    return callout('error', turn.failure.message.slice(0, 600), textButton('retry', t.retry, resume));
+    return callout(
+      'error',
+      state.inspector ? turn.failure.message.slice(0, 600) : '',
+      textButton('retry', t.retry, resume),
+    );
   if (turn?.state === 'paused') return callout('paused', '', textButton('continue', t.continue, resume));
   if (retry)
     return callout(
@@ -39,8 +44,14 @@ export function turnView({ t, dispatch, state }: Ui, waiting: boolean) {
         ? fill(t.retrying, { seconds: Math.max(1, Math.ceil((retry.at - Date.now()) / 1000)) }, state.lang)
         : '',
     );
-  return waiting
-    ? html`<div class="dots" part="typing" role="img" aria-label=${t.working}><i></i><i></i><i></i></div>`
+  if (waiting)
+    return html`<div class="dots" part="typing" role="img" aria-label=${t.working}><i></i><i></i><i></i></div>
+      <div role="status"><p class="note slow" part="slow">${t.slow}</p></div>`;
+  // Only a message that went to the model has a context.
+  const last = state.messages.at(-1);
+  const isUnanswered = last?.role === 'user' && last.context !== undefined && !turn;
+  return isUnanswered
+    ? html`<div class="callout" part="unanswered"><p>${t.stopped}</p>${textButton('retry', t.retry, () => dispatch({ type: 'regenerate' }))}</div>`
     : nothing;
 }
 

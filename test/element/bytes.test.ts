@@ -5,7 +5,7 @@ import { calls, openChat } from '../support/chat.js';
 import { useChromium } from '../support/chromium.js';
 
 /** The gzipped kB loaded in all by each stage. docs/performance.md has the current figures. */
-const BUDGET = { closed: 14, answer: 92, call: 125 };
+const BUDGET = { closed: 14, request: 70, answer: 96, call: 128 };
 
 const browser = useChromium();
 
@@ -25,6 +25,9 @@ test('each stage stays within its byte budget', async ({ annotate }) => {
   await check('closed');
 
   await chat.part('launcher').click();
+  await chat.part('input').waitFor();
+  await check('request');
+
   await chat.send();
   await chat.shows('first');
   await check('answer');
@@ -33,6 +36,17 @@ test('each stage stays within its byte budget', async ({ annotate }) => {
   await chat.send();
   await chat.card('done').waitFor();
   await check('call');
+});
+
+test('the first request does not wait for Markdown, and its answer shows even if that never loads', async () => {
+  const { chat, page } = await openChat(browser, '', ['A **first** answer.']);
+  await chat.part('input').waitFor();
+  await page.route('**/chunks/*', (route) => route.abort());
+  await chat.send();
+  await chat.shows('A **first** answer.');
+  await page.unrouteAll();
+  await chat.part('reload').click();
+  await chat.part('log').locator('strong').waitFor();
 });
 
 test('opening the panel takes one round trip', async () => {

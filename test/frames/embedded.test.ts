@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
 import { calls, chatPage, driveChat, offeredIn, resultsIn, TOOL_HELPER } from '../support/chat.js';
 import { RUNTIMES, useChromium } from '../support/chromium.js';
@@ -94,6 +95,31 @@ describe.each(RUNTIMES)('the assistant in an iframe (%s)', (runtime) => {
     await page.waitForFunction('window.problem');
     await chat.send('Again');
     expect(await chat.texts()).toEqual(['Hello', 'One.', 'Again', 'Two.']);
+  });
+
+  test('a frame with no chat can be closed, and one with a chat fills its box in the host’s sizes and font', async () => {
+    const { page, chat, inner, assistant, host } = await openHost(
+      `document.documentElement.style.fontSize = '10px';
+      document.head.insertAdjacentHTML('beforeend', '<style>@font-face { font-family: Own; src: url(/own.ttf) }</style>');`,
+      { attributes: 'style="--webmcp-chat-font-size: 1.7rem; --webmcp-chat-font-family: Own, serif"' },
+    );
+    const font = await readFile(new URL('../../node_modules/temml/dist/Temml.woff2', import.meta.url));
+    host.pages['/own.ttf'] = () => new Response(font);
+    const working = assistant.pages['/'];
+    assistant.pages['/'] = () => new Response('Down', { status: 503 });
+    await chat.part('launcher').click();
+    await chat.part('close').click();
+    expect(await chat.read('chat.open')).toBe(false);
+
+    assistant.pages['/'] = working;
+    await page.reload();
+    await page.evaluate(`chat.mode = 'inline'; chat.style.height = '500px'`);
+    const look = (panel) => [
+      panel.offsetHeight,
+      getComputedStyle(panel).fontSize,
+      [...document.fonts].map(({ status }) => status),
+    ];
+    await expect.poll(() => inner('panel').evaluate(look)).toEqual([498, '17px', ['loaded']]);
   });
 
   test('a refused message leaves it idle', async () => {

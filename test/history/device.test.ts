@@ -7,6 +7,9 @@ import { useChromium } from '../support/chromium.js';
 const browser = useChromium();
 const DEVICE = { attributes: 'open history="device"' };
 
+/** As when a tab is frozen, and does not hear of the others. */
+const OUT_OF_TOUCH = 'BroadcastChannel.prototype.postMessage = () => {}';
+
 async function newTab(page) {
   const tab = await page.context().newPage();
   await tab.goto(page.url());
@@ -30,7 +33,7 @@ const storedThreads = (page) => () =>
   });
 
 test('a thread that another tab deletes is gone after the next page load, and stays gone', async () => {
-  const { chat, page } = await openChat(browser, '', echo, DEVICE);
+  const { chat, page } = await openChat(browser, OUT_OF_TOUCH, echo, DEVICE);
   await chat.send('Tents');
   await expect.poll(() => chat.read(`sessionStorage['webmcp-chat:::thread']`)).toBeTruthy();
   const other = await newTab(page);
@@ -99,7 +102,7 @@ test('one tab that moves from page to page keeps one thread', async () => {
 });
 
 test('two tabs that both write to one thread lose nothing', async () => {
-  const { chat, page } = await openChat(browser, '', echo, DEVICE);
+  const { chat, page } = await openChat(browser, OUT_OF_TOUCH, echo, DEVICE);
   await chat.send('Start');
   await expect.poll(storedThreads(page)).toEqual(['Start | Re: Start']);
   const other = await newTab(page);
@@ -112,7 +115,7 @@ test('two tabs that both write to one thread lose nothing', async () => {
 test("opening the other tab's thread during a turn does not overwrite it", async () => {
   const steps = (body) =>
     body.messages.at(-1).content.endsWith('Slow') ? { text: liveText('So') } : echo(body);
-  const { chat, page } = await openChat(browser, '', steps, DEVICE);
+  const { chat, page } = await openChat(browser, OUT_OF_TOUCH, steps, DEVICE);
   await chat.send('Start');
   await expect.poll(storedThreads(page)).toEqual(['Start | Re: Start']);
   await (await newTab(page)).send('B');
@@ -173,4 +176,78 @@ test('a database from a newer version is left alone, and the chat works', async 
   await page.reload();
   await chat.shows('Re: Hi');
   expect(await chat.read('indexedDB.databases()')).toEqual([{ name: 'webmcp-chat', version: 9 }]);
+});
+
+test("tabs follow each other's replies and deletions", async () => {
+  const { chat, page } = await openChat(browser, '', echo, DEVICE);
+  await chat.send('One');
+  await expect.poll(storedThreads(page)).toEqual(['One | Re: One']);
+  const other = await newTab(page);
+  await other.send('Two');
+  await chat.shows('Re: Two');
+  await chat.send('Three');
+  await other.shows('Re: Three');
+  expect(await storedThreads(page)()).toEqual(['One | Re: One | Two | Re: Two | Three | Re: Three']);
+  await other.part('threads').click();
+  await other.part('delete-thread').click();
+  await other.part('confirm-delete').click();
+  await expect.poll(chat.texts).toEqual([]);
+});
+
+test('a rating in a tab that is behind makes no copy, and brings no deleted thread back', async () => {
+  const { chat, page } = await openChat(browser, OUT_OF_TOUCH, echo, DEVICE);
+  await chat.send('One');
+  await expect.poll(storedThreads(page)).toEqual(['One | Re: One']);
+  const other = await newTab(page);
+  await other.send('Two');
+  await expect.poll(storedThreads(page)).toEqual(['One | Re: One | Two | Re: Two']);
+  // A tab lists its threads only after its writes.
+  const rateAndList = async (rating) => {
+    await chat.part(rating).click();
+    await chat.part('threads').click();
+  };
+  await rateAndList('up');
+  await expect.poll(async () => (await newTab(page)).read('chat.messages[1].feedback')).toBe('up');
+  expect(await storedThreads(page)()).toEqual(['One | Re: One | Two | Re: Two']);
+
+  await other.part('threads').click();
+  await other.part('delete-thread').click();
+  await other.part('confirm-delete').click();
+  await expect.poll(storedThreads(page)).toEqual([]);
+  await chat.part('threads').click();
+  await rateAndList('down');
+  await page.getByText('No saved chats yet').waitFor();
+  expect(await storedThreads(page)()).toEqual([]);
+});
+
+test('closing the tab during a reply keeps the text so far, and offers another answer', async () => {
+  const { chat, page } = await openChat(
+    browser,
+    '',
+    [{ text: liveText('Half an answer') }, 'Whole.'],
+    DEVICE,
+  );
+  await chat.type();
+  await expect.poll(storedThreads(page)).toEqual(['Hello | Half an answer']);
+  const visit = await newTab(page);
+  await page.close();
+  await visit.shows('Half an answer');
+  await visit.part('regenerate').click();
+  await visit.shows('Whole.');
+});
+
+test('a draft stays with its thread, and Escape only takes back a Delete', async () => {
+  const { chat, page } = await openChat(browser, '', echo, DEVICE);
+  await chat.send('Tents');
+  await chat.part('input').fill('About tents');
+  await chat.part('new-chat').click();
+  await expect.poll(() => chat.part('input').inputValue()).toBe('');
+  await chat.send('Boots');
+  await page.reload();
+  await chat.part('threads').click();
+  await chat.part('delete-thread').first().click();
+  await page.keyboard.press('Escape');
+  expect([await chat.read('chat.open'), await chat.part('confirm-delete').count()]).toEqual([true, 0]);
+  await chat.part('thread').filter({ hasText: 'Tents' }).click();
+  await expect.poll(() => chat.part('input').inputValue()).toBe('About tents');
 });

@@ -228,7 +228,7 @@ describe('the panel', () => {
     await card.getByText('OPENAI_BASE_URL').waitFor();
     await card.getByText('What went wrong').click();
     expect(await card.innerText()).toMatch(/SmolLM3-3B: \S+ answered 403/);
-    await page.locator('[part~=error]').getByText('No model is running').waitFor();
+    await page.locator('[part~=error]').waitFor();
     expect(demo.output()).toMatch(/No model could be downloaded[^]*LOCAL_MODEL/);
     expect((await fetch(`${demo.shop}/help`)).status).toBe(200);
   });

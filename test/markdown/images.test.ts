@@ -26,9 +26,9 @@ describe('images', () => {
       await expect
         .poll(() => page.locator('img').evaluateAll((all) => all.every((img) => img.complete)))
         .toBe(true);
-      return [
-        ...new Set(site.requested.filter((path) => !/^\/($|api|favicon|webmcp-chat)/.test(path))),
-      ].sort();
+      return [...new Set(site.requested.filter((path) => !/^\/($|api|favicon|webmcp-chat)/.test(path)))]
+        .map(String)
+        .sort();
     }
     return { ...opened, fetched };
   }

@@ -119,8 +119,8 @@ test('Stop hangs up on the model', async () => {
 
 test('an endpoint that answers with a page says what to set', async () => {
   const { page } = await open([], { '/': shop('/wrong/'), '/wrong/chat/completions': '<h1>Shop</h1>' });
+  const logged = page.waitForEvent('console', (line) => line.text().startsWith('webmcp-chat:'));
   await type(page, 'Hi');
-  await expect
-    .poll(() => part(page, 'error').textContent())
-    .toMatch(/\/wrong\/chat\/completions.*Set endpoint/);
+  expect((await logged).text()).toMatch(/\/wrong\/chat\/completions.*Set endpoint/);
+  expect(await part(page, 'error').innerText()).toMatch(/^The assistant is not set up.\s+Retry$/);
 });

@@ -215,7 +215,7 @@ test('an answer lists the returned pages that it links to, or else those of its 
   ];
   await expect.poll(listed).toEqual(expect.arrayContaining(wanted));
   const before = await listed();
-  expect(before.toSorted()).toEqual(wanted.toSorted());
+  expect(before.map(String).sort()).toEqual(wanted.map(String).sort());
   await tab.reload();
   await expect.poll(listed).toEqual(before);
   await chat.part('source').first().click();

@@ -57,7 +57,7 @@ test('a reply and its code can be copied, rated and asked for again', async () =
 
 test('a failure, a pause and a wait each say why and offer the way on', async () => {
   const { part, show, sent } = await open(STATES.error.state);
-  expect(await part('error').innerText()).toMatch(/could not be reached\.\s+POST/);
+  expect(await part('error').innerText()).toMatch(/could not be reached\.\s+Retry/);
   await part('retry').click();
   await show({ status: 'paused', turn: STATES.paused.state.turn });
   await part('continue').click();

@@ -1,6 +1,12 @@
 import { render } from 'lit';
 import { launcherStyles, renderLauncher } from '../../src/ui/launcher.js';
+import { createLazy } from '../../src/ui/lazy.js';
+import { loadReplyText } from '../../src/ui/loaders.js';
 import { mountPanel } from '../../src/ui/panel.js';
+import '../../src/ui/reply-text.js';
+
+// Loaded up front, so that `show` draws a reply at once.
+createLazy(() => {}).need(loadReplyText);
 
 // The views with no agent behind them: a test sets any state with `show` and reads the commands in `sent`.
 const root = document.querySelector('webmcp-chat').attachShadow({ mode: 'open' });

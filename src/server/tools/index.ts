@@ -115,6 +115,6 @@ export function createToolRoutes(settings: Settings, launch: StdioLauncher | und
       return respond(await answered);
     },
 
-    close: catalogue.close,
+    close: () => catalogue.close(),
   };
 }

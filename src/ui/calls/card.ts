@@ -3,7 +3,7 @@ import { isSettled, type ToolCall } from '../../agent/conversation.js';
 import { statusOf } from '../../agent/outcomes.js';
 import { isMedia, withMedia } from '../../shared/media.js';
 import type { Ui } from '../context.js';
-import type { Renderer } from '../contract.js';
+import type { Renderer, RendererPair } from '../contract.js';
 import { ALERT, DOWN, element, icon, textButton } from '../controls.js';
 import { copyButton } from '../copy.js';
 import { resultPartsView } from '../parts/index.js';
@@ -95,7 +95,7 @@ export function createCard(ui: Ui) {
             <div class="details">
               ${call.reason === 'untrusted' ? nothing : html`<p class="why">${t[`ask.${call.reason}`]}</p>`}
               ${call.afterUntrusted || call.reason === 'untrusted' ? html`<p class="caution">${icon(ALERT)}${t['ask.untrusted']}</p>` : nothing}
-              ${inputView()}
+              ${custom ? html`<div part="tool-preview">${custom}</div>` : nothing}${inputView()}
               <div class="choices">
                 ${textButton('approve', t.approve, approve(false))}
                 ${textButton('deny', t.deny, () => dispatch({ type: 'deny', callId: id }))}
@@ -117,8 +117,12 @@ export function createCard(ui: Ui) {
   function draw(next: ToolCall, inBatch: boolean) {
     const { renderers } = ui.state;
     const name = next.tool?.name ?? '';
-    const wanted =
-      next.state === 'done' && renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
+    const given = renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
+    const { result, approval }: RendererPair =
+      typeof given === 'function' ? { result: given } : (given ?? {});
+    const isAsking =
+      !!next.input && (next.state === 'awaiting-approval' || (inBatch && next.state === 'queued'));
+    const wanted = next.state === 'done' ? result : isAsking ? approval : undefined;
     if (next === call && texts === ui.t && wanted === renderer && inBatch === isInBatch && !lacksView) return;
     isInBatch = inBatch;
     const entered = next.state !== call?.state;
@@ -129,12 +133,11 @@ export function createCard(ui: Ui) {
       renderer = wanted;
       custom = undefined;
       try {
-        if (isSettled(call))
-          custom = renderer?.({
-            result: jsonOrText(withMedia(call.result, media())),
-            input: call.input ?? {},
-            origin: call.tool!.origin,
-          });
+        custom = renderer?.({
+          result: isSettled(call) ? jsonOrText(withMedia(call.result, media())) : undefined,
+          input: structuredClone(call.input ?? {}),
+          origin: call.tool!.origin,
+        });
       } catch (error) {
         // The standard card stands in for a renderer that throws.
         console.error(`webmcp-chat: the renderer for ${name} failed.`, error);

@@ -11,10 +11,10 @@ const styles = css`
     font-size: 0.87em;
   }
   .hl-keyword {
-    color: light-dark(#a21c8f, #f0a3e2);
+    color: color-mix(in oklab, #d81fbc 62%, var(--_fg));
   }
   .hl-string {
-    color: light-dark(#0f6b3a, #8fd9a8);
+    color: color-mix(in oklab, #0a9e4e 62%, var(--_fg));
   }
   .hl-comment {
     color: var(--_muted);
@@ -22,7 +22,7 @@ const styles = css`
   .hl-class,
   .hl-entity,
   .hl-property {
-    color: light-dark(#1c55b8, #94bcff);
+    color: color-mix(in oklab, #2a76ff 62%, var(--_fg));
   }
 `;
 

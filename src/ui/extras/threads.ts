@@ -51,9 +51,6 @@ const styles = css`
   }
 `;
 
-/** The thread whose deletion waits for a second click. */
-const confirming = new WeakMap<Ui, string | undefined>();
-
 export function threadsView(ui: Ui, back: () => void) {
   const t = { ...enExtras, ...ui.t };
   const { dispatch, state } = ui;
@@ -70,9 +67,15 @@ export function threadsView(ui: Ui, back: () => void) {
   }
 
   function confirm(id: string | undefined) {
-    confirming.set(ui, id);
+    ui.deleting = id;
     ui.redraw();
     focus(ui.root.querySelector(id ? '[part=keep-thread]' : '[part=threads]'));
+  }
+
+  function disarm(event: KeyboardEvent) {
+    if (event.key !== 'Escape' || !ui.deleting) return;
+    event.preventDefault();
+    confirm(undefined);
   }
 
   function threadView({ id, title, updatedAt }: ThreadSummary) {
@@ -88,7 +91,7 @@ export function threadsView(ui: Ui, back: () => void) {
     return html`<li>
       <button part="thread" aria-current=${id === state.conversationId} @click=${open}><span><bdi>${name}</bdi></span><small>${dates.format(updatedAt)}</small></button>
       ${
-        confirming.get(ui) === id
+        ui.deleting === id
           ? html`${textButton('confirm-delete', t.delete, remove)}${iconButton('keep-thread', t.cancel, CLOSE, () => confirm(undefined))}`
           : html`${iconButton('export-thread', `${t.export}: ${name}`, DOWNLOAD, () => download(id))}${iconButton('delete-thread', `${t.delete}: ${name}`, BIN, () => confirm(id))}`
       }
@@ -97,6 +100,6 @@ export function threadsView(ui: Ui, back: () => void) {
 
   adopt(ui.root, styles);
   return state.threads?.length
-    ? html`<ul class="threads" aria-label=${t.threads}>${state.threads.map(threadView)}</ul>`
+    ? html`<ul class="threads" aria-label=${t.threads} @keydown=${disarm}>${state.threads.map(threadView)}</ul>`
     : html`<p class="note">${t.noThreads}</p>`;
 }

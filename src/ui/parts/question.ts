@@ -24,6 +24,6 @@ export function partView(ui: Ui, part: QuestionPart) {
   if (!parts?.includes(part)) return nothing;
   adopt(ui.root, styles);
   return html`<div class="answers" role="group" aria-label=${part.question}>
-    ${part.choices.map((text) => html`<button class="button" part="choice" dir="auto" @click=${() => ui.dispatch({ type: 'send', text })}>${text}</button>`)}
+    ${part.choices.map((text) => html`<button class="button" part="choice" dir="auto" @click=${() => ui.draft.send(text)}>${text}</button>`)}
   </div>`;
 }

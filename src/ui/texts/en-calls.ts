@@ -1,7 +1,6 @@
 export const enCalls = {
   'call.streaming': 'Preparing…',
   'call.queued': 'Waiting',
-  'call.awaiting-approval': 'Needs your approval',
   'call.running': 'Running…',
   'call.done': 'Finished',
   'call.failed': 'Failed',

@@ -45,7 +45,7 @@ export async function startFront(indexFolder, servePage) {
     /** The path of each file of the index that has been asked for. */
     indexRequests: [],
     relay: async () => new Response(null, { status: 404 }),
-    async close() {
+    close: async () => {
       server.closeAllConnections();
       await once(server.close(), 'close');
     },
