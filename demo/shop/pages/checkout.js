@@ -2,6 +2,7 @@ import { cart } from '../data/cart.js';
 import { money } from '../data/catalog.js';
 import { COUNTRIES, quoteDelivery, RATES } from '../data/delivery.js';
 import * as orders from '../data/orders.js';
+import { deliveryCountry } from '../data/visitor.js';
 import { navigateAfterReturn } from '../navigate.js';
 import { placeOrder } from '../tools/checkout.js';
 import { commonTools } from '../tools/common.js';
@@ -36,8 +37,7 @@ function confirmOrder({ items, country, total }, signal) {
 async function checkOut({ country = destination.value, signal } = {}) {
   signal?.throwIfAborted();
   if (dialog.open) return undefined;
-  destination.value = country;
-  drawSummary();
+  deliveryCountry.set(country);
   const draft = orders.draftOrder(country);
   if (!(await confirmOrder(draft, signal))) return undefined;
   const order = orders.placeOrder(draft);
@@ -54,7 +54,11 @@ async function showQuote() {
 }
 
 destination.append(...COUNTRIES.map((country) => new Option(country)));
-destination.addEventListener('change', drawSummary);
+destination.addEventListener('change', () => deliveryCountry.set(destination.value));
+deliveryCountry.watch((country) => {
+  destination.value = country;
+  drawSummary();
+});
 $('#get-quote').addEventListener('click', showQuote);
 $('#place-order').addEventListener('click', () => checkOut());
 showCart(cart);

@@ -9,4 +9,6 @@ $('#contact').addEventListener('submit', (event) => {
   if (event.agentInvoked) event.respondWith(Promise.resolve({ status }));
 });
 
+$('#contact').addEventListener('input', () => ($('#sent').value = ''));
+
 register(commonTools());

@@ -16,7 +16,7 @@ const sizeChoice = (size) =>
       name: 'size',
       value: size,
       required: true,
-      checked: size === shoeSize.get(),
+      autocomplete: 'off',
     }),
     size,
   );
@@ -43,6 +43,9 @@ function show(product) {
   $('#summary').append(product.summary);
   $('#sizes').hidden = !product.sizes;
   $('#sizes').append(...(product.sizes ?? []).map(sizeChoice));
+  shoeSize.watch((size) => {
+    if (product.sizes?.includes(size)) $('#buy').elements.size.value = size;
+  });
   for (const [name, value] of Object.entries(product.facts))
     $('#facts').append(h('div', {}, h('dt', {}, name), h('dd', {}, value)));
   $('#reviews').append(...reviewsOf(product).map(review));

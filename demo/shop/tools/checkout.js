@@ -34,7 +34,8 @@ export const placeOrder = (cart, checkOut) => ({
     if (country !== undefined && !COUNTRIES.includes(country)) return unknownCountry(country);
     if (cart.count() === 0) return { error: 'The cart is empty, so nothing was bought.' };
     const order = await checkOut({ country, signal });
-    if (!order) return { error: 'The visitor did not confirm the order. Nothing was bought.' };
+    if (!order)
+      return { error: 'The visitor did not confirm the order. Nothing was bought.', code: 'denied' };
     return {
       orderNumber: order.number,
       items: order.items,

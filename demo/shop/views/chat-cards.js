@@ -1,4 +1,8 @@
-import { findProduct } from '../data/catalog.js';
+import { cart } from '../data/cart.js';
+import { findProduct, money } from '../data/catalog.js';
+import { RATES } from '../data/delivery.js';
+import { draftOrder } from '../data/orders.js';
+import { deliveryCountry } from '../data/visitor.js';
 import { h } from './dom.js';
 import { productCard } from './product.js';
 
@@ -24,8 +28,31 @@ function cardsOf(results, origin) {
   return host;
 }
 
+const lines = (texts, total) =>
+  h('div', {}, ...texts.map((text) => h('div', {}, text)), h('strong', {}, total));
+
+function describeAddition({ input: { product: name, quantity = 1 } }) {
+  const product = findProduct(name);
+  return (
+    product &&
+    lines(
+      [`${quantity} × ${product.name} at ${money(product.price)}`],
+      `Total ${money(quantity * product.price)}`,
+    )
+  );
+}
+
+function describeOrder({ input: { country = deliveryCountry.get() }, origin }) {
+  // The framed assistant is on another origin, and cannot see the cart.
+  if (origin !== location.origin || cart.count() === 0) return undefined;
+  const { items, total } = draftOrder(country);
+  return lines([...items, `Delivery to ${country}: ${money(RATES[country].price)}`], `Total ${money(total)}`);
+}
+
 /** By tool name. Returning nothing, as for an error, keeps the standard card. */
 export const renderers = {
+  add_to_cart: { approval: describeAddition },
+  place_order: { approval: describeOrder },
   search_products: ({ result, origin }) =>
     result.products?.length ? cardsOf(result.products, origin) : undefined,
 };
