@@ -59,6 +59,8 @@ export class Peer {
         if (isCall && ticks === ANSWER_TICKS) this.send({ type: 'ping', id: '' });
         if (ticks < (isCall ? HUNG_TICKS : ANSWER_TICKS)) return;
         this.quiet = true;
+        // The back/forward cache can lose a message, and the peer would then never speak unasked.
+        this.send({ type: 'ping', id: '' });
         cancel();
       }, TICK_MS);
       signal?.addEventListener('abort', cancel);
