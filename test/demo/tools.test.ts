@@ -39,6 +39,7 @@ describe.each(RUNTIMES)('the shop’s tools, called with no assistant (%s)', (ru
     expect((await run('search_products', { query: 'raincoat' })).products).toMatchObject([
       { id: 'squall', price: '€159', sizes: 'S M L XL', Weight: '310 g' },
     ]);
+    expect(await run('get_product_details', { product: 'tent' })).toMatchObject({ Weight: '1.7 kg' });
   });
 
   test('a failed lookup lists what exists', async () => {
@@ -65,6 +66,7 @@ describe.each(RUNTIMES)('the shop’s tools, called with no assistant (%s)', (ru
     for (const quantity of [0, -1, 1.5, 10])
       expect(await add('tarn', undefined, quantity)).toHaveProperty('error');
     expect(await page.locator('#cart-count').innerText()).toBe('3');
+    expect(await add('jacket', 'Extra-large')).toMatchObject({ added: '1 × Squall Rain Jacket, size XL' });
   });
 
   test('a change finds the one line that is meant, or lists the cart', async () => {

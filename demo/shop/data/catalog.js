@@ -127,10 +127,12 @@ export function findProduct(text) {
   return another ? undefined : product;
 }
 
-/** Takes a size as people write it: 42, "EU 42", " m ". */
+const SIZE_WORDS = { SMALL: 'S', MEDIUM: 'M', LARGE: 'L', EXTRALARGE: 'XL' };
+
+/** Takes a size as people write it: 42, "EU 42", " m ", "medium". */
 export function findSize({ sizes }, size) {
   const wanted = String(size ?? '')
     .toUpperCase()
-    .replace(/SIZE|EUR?|\s/g, '');
-  return sizes.find((known) => known === wanted);
+    .replace(/SIZE|EUR?|[\s-]/g, '');
+  return sizes.find((known) => known === (SIZE_WORDS[wanted] ?? wanted));
 }

@@ -19,7 +19,7 @@ function changeLine(cart, { product, size }, change) {
   const meant = productsCalled(product);
   const hasSize = (line) => !size || !line.size || line.size === findSize(line.product, size);
   const [line, another] = cart.lines().filter((line) => meant.includes(line.product) && hasSize(line));
-  if (!line) return { error: 'That is not in the cart.', ...contents(cart) };
+  if (!line) return { error: 'That is not in the cart. Only add_to_cart adds a product.', ...contents(cart) };
   if (another) return { error: 'Several items fit. Give the full name and size.', ...contents(cart) };
   return { ...change(line), ...contents(cart) };
 }
@@ -35,7 +35,7 @@ export const getCart = (cart) => ({
 export const addToCart = (cart) => ({
   name: 'add_to_cart',
   title: 'Add to cart',
-  description: 'Put a product in the cart.',
+  description: 'Add a product that the visitor wants to the cart.',
   inputSchema: {
     type: 'object',
     properties: { product: PRODUCT, size: SIZE, quantity: { ...QUANTITY, default: 1 } },
@@ -60,7 +60,7 @@ export const addToCart = (cart) => ({
 export const removeFromCart = (cart) => ({
   name: 'remove_from_cart',
   title: 'Remove from cart',
-  description: 'Take a product out of the cart.',
+  description: 'Remove a product from the cart.',
   inputSchema: { type: 'object', properties: { product: PRODUCT, size: SIZE }, required: ['product'] },
   annotations: { readOnlyHint: false },
   execute: (input) =>
@@ -73,7 +73,7 @@ export const removeFromCart = (cart) => ({
 export const setQuantity = (cart) => ({
   name: 'set_quantity',
   title: 'Change the quantity',
-  description: 'Change how many of a product the cart already holds.',
+  description: 'Change the quantity of an item that is already in the cart.',
   inputSchema: {
     type: 'object',
     properties: { product: PRODUCT, size: SIZE, quantity: QUANTITY },

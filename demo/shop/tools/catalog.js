@@ -15,9 +15,10 @@ export function unknownProduct(wanted) {
 }
 
 /** All that a comparison or a purchase needs, so that neither takes a second call or a guess. */
-const describe = ({ id, name, price, sizes, summary, facts }) => ({
+const describe = ({ id, name, category, price, sizes, summary, facts }) => ({
   id,
   name,
+  category,
   price: money(price),
   sizes: sizes?.join(' '),
   summary,
@@ -28,13 +29,14 @@ const describe = ({ id, name, price, sizes, summary, facts }) => ({
 export const searchProducts = (onSearch) => ({
   name: 'search_products',
   title: 'Search the shop',
-  description: 'Find products, with their prices, sizes and specifications.',
+  description: 'Find or compare products, with their prices, sizes and details.',
   inputSchema: {
     type: 'object',
     properties: {
-      query: { type: 'string', description: 'English keywords. Omit to list everything.' },
+      query: { type: 'string', description: 'A name, or a kind of product, in English' },
       sort: { type: 'string', enum: SORTS, default: 'featured' },
     },
+    required: ['query'],
   },
   annotations: { readOnlyHint: true },
   // The browser neither validates input nor applies defaults, and other agents may not either.
@@ -56,6 +58,14 @@ const aboutProduct = (answer) => ({
     return product ? answer(product) : unknownProduct(wanted);
   },
 });
+
+export const getProductDetails = {
+  name: 'get_product_details',
+  title: 'Look up a product',
+  description: "Get one product's price, sizes, weight and other details.",
+  annotations: { readOnlyHint: true },
+  ...aboutProduct(describe),
+};
 
 export const getReviews = {
   name: 'get_reviews',
