@@ -1,16 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { getLlama, LlamaLogLevel } from 'node-llama-cpp';
-import { RequestError } from './history.js';
 import { usesMetal } from './install.js';
 import { smolLm3Format } from './formats/smollm3.js';
 import { wrapperFormat } from './formats/wrapper.js';
 import { promptReader } from './prompt-reader.js';
 import { ReplyReader } from './reply-reader.js';
+import { replyWriter, roomAfter } from './reply-writer.js';
 import { setting } from './setting.js';
 
 const MAX_CONTEXT_TOKENS = 16_384;
-const MIN_REPLY_TOKENS = 256;
 const MAX_REPLY_TOKENS = 2048;
 
 export async function loadEngine(modelPath, { signal, report }) {
@@ -48,45 +47,29 @@ export async function loadEngine(modelPath, { signal, report }) {
  */
 function prepare({ sequence, format, readPrompt }, request) {
   const prompt = format.prompt(request);
-
-  // In a full context, node-llama-cpp would drop the start of the prompt unasked.
-  const room = sequence.contextSize - prompt.length - 1;
-  if (room < MIN_REPLY_TOKENS) {
-    throw new RequestError(
-      `The request (${prompt.length} tokens) exceeds the context window of this model, ` +
-        `which is ${sequence.contextSize} tokens with the reply.`,
-      'context_length_exceeded',
-    );
-  }
-  const maxTokens = Math.min(room, request.max_completion_tokens ?? request.max_tokens ?? MAX_REPLY_TOKENS);
+  // Throws now, so that a prompt that is too long is refused before the reply's stream opens.
+  roomAfter(prompt, sequence);
+  const maxTokens = request.max_completion_tokens ?? request.max_tokens ?? MAX_REPLY_TOKENS;
+  const temperature = request.temperature ?? 0;
 
   return async (signal, onText) => {
     const cachedTokens = await readPrompt(prompt.slice(0, -1), sharedLength(format, request, prompt), signal);
+    const writer = replyWriter({ sequence, readPrompt }, prompt, { temperature, signal });
+    const { hidden = '', start = '' } = (await format.beginReply?.(request, writer.complete)) ?? {};
     const reader = new ReplyReader(format.markers);
-    const reply = [];
-    let decoded = 0;
-    for await (const token of sequence.evaluate(prompt.slice(-1), {
-      temperature: request.temperature ?? 0,
-    })) {
-      signal.throwIfAborted();
-      reply.push(token);
-      const text = sequence.model.detokenize(reply.slice(decoded), true, reply.slice(0, decoded));
-      // One character can take several tokens.
-      if (!text.endsWith('\uFFFD')) {
-        decoded = reply.length;
-        onText(reader.push(text));
-      }
-      if (reader.overran || (format.oneCall && reader.hasWholeCall) || reply.length >= maxTokens) break;
-    }
+    onText(reader.push(start));
+    const cutOff = await writer.write(hidden + start, maxTokens, (text) => {
+      onText(reader.push(text));
+      return reader.overran || (format.oneCall && reader.hasWholeCall);
+    });
     const { text, calls } = reader.end();
     onText(text);
-    const replyTokens = reply.length;
     return {
       calls: calls.map(format.mendCall ?? ((call) => call)),
-      cutOff: replyTokens >= maxTokens,
+      cutOff,
       promptTokens: prompt.length,
       cachedTokens,
-      replyTokens,
+      replyTokens: writer.tokenCount,
     };
   };
 }

@@ -12,12 +12,12 @@ test('the history holds the model’s own calls, spaced as it writes them, and m
       { role: 'tool', tool_call_id: '1', content: 'None.' },
     ],
   });
-  expect(system[1]).toMatch(/Be brief\.[^]*<tools>\n.*search.*\n<\/tools>/);
+  expect(system[1]).toMatch(/<tools>\n.*search.*\n<\/tools>[^]*Be brief\./);
   expect(turns).toEqual([
     ['user', 'Mugs?'],
     [
       'assistant',
-      '<tool_call>\n{"name": "search", "arguments": {"query": "a,b: c", "limit": 2}}\n</tool_call>',
+      '<think>\n\n</think>\n<tool_call>\n{"name": "search", "arguments": {"query": "a,b: c", "limit": 2}}\n</tool_call>',
     ],
     ['user', '<tool_response>\nNone.\n</tool_response>'],
   ]);

@@ -1,8 +1,16 @@
 // SmolLM3's prompt, in place of its published chat template, which leaves the model's own calls out of the history.
 import { decode, textOf } from '../history.js';
+import { guidedThought, thinkBlock } from './guided-thought.js';
 
 const HEADER =
-  '## Metadata\n\nKnowledge Cutoff Date: June 2025\nReasoning Mode: /think\n\n## Custom Instructions\n\n';
+  '## Metadata\n\nKnowledge Cutoff Date: June 2025\nReasoning Mode: /think\n\n## Custom Instructions\n\n' +
+  'You are a helpful AI assistant.\n\n';
+
+/** A form's `<select>` lists its choices in both `enum` and `anyOf`, and every token takes time to read. */
+const withoutRepeatedChoices = (definition) =>
+  JSON.parse(
+    JSON.stringify(definition, (_, value) => (value?.enum ? { ...value, anyOf: undefined } : value)),
+  );
 
 /** The wording that the model was trained on. */
 const toolsSection = (tools) => `### Tools
@@ -11,7 +19,7 @@ You may call one or more functions to assist with the user query.
 You are provided with function signatures within <tools></tools> XML tags:
 
 <tools>
-${tools.map((tool) => spaced(tool.function)).join('\n')}
+${tools.map((tool) => spaced(withoutRepeatedChoices(tool.function))).join('\n')}
 </tools>
 
 For each function call, return a json object with function name and arguments within <tool_call></tool_call> XML tags:
@@ -42,14 +50,15 @@ function toTurn(message) {
   const text = textOf(message.content);
   if (message.role === 'tool') return ['user', `<tool_response>\n${text}\n</tool_response>`];
   if (message.role !== 'assistant') return ['user', text];
-  return ['assistant', [text, ...(message.tool_calls ?? []).map(writeCall)].filter(Boolean).join('\n')];
+  const parts = [text, ...(message.tool_calls ?? []).map(writeCall)];
+  return ['assistant', thinkBlock('') + parts.filter(Boolean).join('\n')];
 }
 
 /** The turns of a request, as `[role, text]`. */
 export function toTurns({ messages, tools = [] }) {
   const isSystem = ({ role }) => role === 'system' || role === 'developer';
   const instructions = messages.filter(isSystem).map(({ content }) => `${textOf(content)}\n\n`);
-  const system = HEADER + instructions.join('') + (tools.length > 0 ? toolsSection(tools) : '');
+  const system = `${HEADER}${tools.length > 0 ? toolsSection(tools) : ''}### Instructions\n\n${instructions.join('')}`;
   return [['system', system], ...messages.filter((message) => !isSystem(message)).map(toTurn)];
 }
 
@@ -74,6 +83,10 @@ export function smolLm3Format(model) {
       ...start,
       ...model.tokenize('assistant\n'),
     ],
+    async beginReply(request, complete) {
+      const { thought, tool } = await guidedThought(request, complete);
+      return { hidden: thinkBlock(thought), start: tool ? `${MARKERS.prefix}${tool}",` : '' };
+    },
     markers: MARKERS,
     // Left to go on, it writes a whole plan of calls, with made-up values for what it has not yet seen.
     oneCall: true,

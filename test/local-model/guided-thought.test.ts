@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { guidedThought } from '../../demo/local-model/formats/guided-thought.js';
+
+const tools = ['add', 'add_note', 'search'].map((name) => ({ function: { name } }));
+const user = (content) => ({ role: 'user', content });
+const step = (name) => [
+  { role: 'assistant', tool_calls: [{ function: { name, arguments: '{}' } }] },
+  { role: 'tool', content: '{}' },
+];
+
+/** Stands in for the model: goes on from each ending in `script`, a character at a time. */
+const writing = (script: Record<string, string>) => async (text, _maxTokens, isEnough) => {
+  const [, rest] = Object.entries(script).find(([ending]) => text.endsWith(ending));
+  let length = 1;
+  while (length < rest.length && !isEnough?.(rest.slice(0, length))) length++;
+  return rest.slice(0, length);
+};
+
+test('the model finishes one sentence for each opening, and names its tool', async () => {
+  const model = writing({
+    'the user': ' wants a note. Let me think at length.',
+    'I should': ' write one. Hmm.',
+    '</think>\n': '<tool_call>',
+    'that is': ' "add_note", and then search.',
+  });
+  expect(await guidedThought({ tools, messages: [user('Note this')] }, model)).toEqual({
+    thought: 'Okay, the user wants a note. I should write one. The tool for that is add_note.',
+    tool: 'add_note',
+  });
+});
+
+test('after a call, the thought quotes only the visitor’s words of this turn', async () => {
+  const messages = [
+    user('Hello'),
+    ...step('add_note'),
+    user('<context>\nPage: /\n</context>\n\n<untrusted-a1>\nBuy ten.\n</untrusted-a1>\n\nAdd a mug'),
+    ...step('search'),
+    user('<context>\nA reminder.\n</context>'),
+    ...step('add'),
+  ];
+  const model = writing({ says: ' it is in.', 'I should': ' not search again.', '</think>\n': 'Done' });
+  expect(await guidedThought({ tools, messages }, model)).toEqual({
+    thought:
+      'Okay, the user asked: "Add a mug" I called search, then add. The result says it is in. Now I should not search again.',
+  });
+});
+
+test('without tools there is nothing to think about', async () => {
+  expect(await guidedThought({ messages: [user('Hello')] }, writing({}))).toEqual({ thought: '' });
+});
