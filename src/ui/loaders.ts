@@ -4,7 +4,5 @@ export const loadAttachments = () => import('./extras/attachments.js');
 export const loadVoice = () => import('./extras/voice.js');
 export const loadThreads = () => import('./extras/threads.js');
 export const loadBlocked = () => import('./extras/blocked.js');
-export const loadCode = () => import('./extras/code.js');
 export const loadNotice = () => import('./extras/notice.js');
-export const loadMath = () => import('./extras/math.js');
 export const loadReplyText = () => import('./reply-text.js');

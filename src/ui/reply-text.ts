@@ -5,9 +5,11 @@ import { createMarkdown } from '../markdown/index.js';
 import { dirOf } from './bidi.js';
 import { inBackground, type Ui } from './context.js';
 import { adopt, element } from './controls.js';
-import { loadCode, loadMath } from './loaders.js';
 import { proseStyles } from './prose.styles.js';
 import { imageNeedsConsent } from './trusted-images.js';
+
+const loadCode = () => import('./extras/code.js');
+const loadMath = () => import('./extras/math.js');
 
 /** A reply takes its direction from this many characters. */
 const DIRECTION_SAMPLE = 600;
