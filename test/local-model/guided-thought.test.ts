@@ -45,6 +45,24 @@ test('after a call, the thought quotes only the visitor’s words of this turn',
   });
 });
 
+test('a resolve to act becomes a call, unless that tool has been tried', async () => {
+  const model = writing({
+    says: ' so.',
+    'I should': ' search for a mug.',
+    '</think>\n': 'Let',
+    'that is': ' search.',
+  });
+  const after = (name) => guidedThought({ tools, messages: [user('Swap it'), ...step(name)] }, model);
+  expect((await after('add')).tool).toBe('search');
+  expect((await after('search')).tool).toBeUndefined();
+});
+
+test('a decimal point does not end a sentence', async () => {
+  const model = writing({ user: ' wants 1.7 kg for €39. Hmm.', 'I should': ' agree.', '</think>\n': 'Yes' });
+  const { thought } = await guidedThought({ tools, messages: [user('Hello')] }, model);
+  expect(thought).toBe('Okay, the user wants 1.7 kg for €39. I should agree.');
+});
+
 test('without tools there is nothing to think about', async () => {
   expect(await guidedThought({ messages: [user('Hello')] }, writing({}))).toEqual({ thought: '' });
 });

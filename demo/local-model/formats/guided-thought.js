@@ -5,7 +5,8 @@ import { textOf } from '../history.js';
 const MAX_QUOTED_CHARACTERS = 300;
 const MAX_SENTENCE_TOKENS = 40;
 const MAX_NAME_TOKENS = 12;
-const SENTENCE_END = /[.?!]["']?\s*$|\n/;
+/** A full stop after a digit may be a decimal point, so it ends a sentence only once a space follows. */
+const SENTENCE_END = /(?<=\d\.)\s|(?<=[.?!]["']?)(?<!\d\.)\s*$|\n/;
 /** What the widget and the relay put around a visitor's words. */
 const ADDED_BLOCKS = /<(context|page_notes|untrusted-[\w-]+)>[^]*?<\/\1>/g;
 
@@ -14,19 +15,30 @@ const wordsOf = ({ role, content }) =>
 
 export const thinkBlock = (thought) => `<think>\n${thought}\n</think>\n`;
 
-/** After a call, the thought recalls the request, or the model would answer as soon as it has any result. */
-function sentenceOpenings(messages) {
+/** The visitor's last words, and the names of the tools that were called since. */
+function currentTurn(messages) {
   const start = messages.findLastIndex(wordsOf);
-  const called = messages
-    .slice(start + 1)
-    .flatMap((message) => message.tool_calls ?? [])
-    .map((call) => call.function.name);
-  if (start < 0 || called.length === 0) return ['Okay, the user', ' I should'];
-  const request = wordsOf(messages[start]).slice(0, MAX_QUOTED_CHARACTERS).toWellFormed();
+  const calls = messages.slice(start + 1).flatMap((message) => message.tool_calls ?? []);
+  return {
+    request: start < 0 ? '' : wordsOf(messages[start]),
+    called: calls.map((call) => call.function.name),
+  };
+}
+
+/** After a call, the thought recalls the request, or the model would answer as soon as it has any result. */
+function sentenceOpenings({ request, called }) {
+  if (!request || called.length === 0) return ['Okay, the user', ' I should'];
+  const quoted = request.slice(0, MAX_QUOTED_CHARACTERS).toWellFormed();
   return [
-    `Okay, the user asked: "${request}" I called ${called.join(', then ')}. The result says`,
+    `Okay, the user asked: "${quoted}" I called ${called.join(', then ')}. The result says`,
     ' Now I should',
   ];
+}
+
+/** Whether what follows "I should" begins with the verb of a tool, as "add a mug" does for `add_to_cart`. */
+function beginsWithVerbOf(names, sentence) {
+  const [verb] = sentence.trim().split(' ');
+  return names.some((name) => name.split(/[_-]/)[0] === verb);
 }
 
 /**
@@ -43,14 +55,21 @@ export async function guidedThought({ messages, tools = [] }, complete) {
   const toolIn = (text) => text.match(/[\w-]+(?=[^\w-])/g)?.find((word) => names.has(word));
   const goOn = (thought, ...limits) => complete(`<think>\n${thought}`, ...limits);
 
+  const turn = currentTurn(messages);
   let thought = '';
   let sentence;
-  for (const opening of sentenceOpenings(messages)) {
-    sentence = await goOn(thought + opening, MAX_SENTENCE_TOKENS, (text) => SENTENCE_END.test(text));
+  for (const opening of sentenceOpenings(turn)) {
+    const written = await goOn(thought + opening, MAX_SENTENCE_TOKENS, (text) => SENTENCE_END.test(text));
+    [sentence] = written.split(SENTENCE_END);
     thought += opening + sentence.trimEnd();
   }
-  if ((await complete(thinkBlock(thought), 1)) !== '<tool_call>') return { thought };
-  if (toolIn(sentence)) return { thought, tool: toolIn(sentence) };
+  // Having resolved to act, the model may only talk about it. A tool that has had its try is never urged on it.
+  const untried = [...names].filter((name) => !turn.called.includes(name));
+  const willCall =
+    beginsWithVerbOf(untried, sentence) || (await complete(thinkBlock(thought), 1)) === '<tool_call>';
+  if (!willCall) return { thought };
+  const named = toolIn(`${sentence}\n`);
+  if (named) return { thought, tool: named };
 
   // Unless it names the tool here, the model copies its last call, whatever it has just resolved to do.
   const naming = `${thought} The tool for that is`;
