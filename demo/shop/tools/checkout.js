@@ -37,6 +37,7 @@ export const placeOrder = (cart, checkOut) => ({
     if (!order)
       return { error: 'The visitor did not confirm the order. Nothing was bought.', code: 'denied' };
     return {
+      status: 'Checkout is complete. Nothing is left to do.',
       orderNumber: order.number,
       items: order.items,
       country: order.country,
