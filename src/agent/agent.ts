@@ -79,6 +79,8 @@ export class Agent extends Runner {
   /** Adds a message from another channel, and asks no model. During a turn, it follows that turn. */
   addMessage(given: MessageInput): void {
     const message = addedMessage(given);
+    // Each of the visitor's tabs may be told of the same message.
+    if ([...this.messages, ...(this.conversation.added ?? [])].some(({ id }) => id === message.id)) return;
     // A person who has taken over must not be held up by a card that the visitor ignores.
     if (this.options.settings().handedOff && lastCalls(this.conversation).some(waitsForVisitor))
       this.update((current) => endTurn(current));

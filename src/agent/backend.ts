@@ -1,5 +1,6 @@
 /** A step with a provider that acts by itself. Each call that its backend makes is saved as soon as it is seen. */
-import { isObject, parseJson } from '../shared/values.js';
+import { parseExactly } from '../shared/validation/parse.js';
+import { isObject } from '../shared/values.js';
 import { withAnswer } from './conclusion.js';
 import {
   callsOf,
@@ -94,7 +95,7 @@ export async function streamSteps(
     }
     if (++count > LIMITS.callsPerReply)
       throw new ProviderError('cut-off', `The reply passed the limit of ${LIMITS.callsPerReply} tool calls.`);
-    const input = parseJson(call.arguments);
+    const input = parseExactly(call.arguments);
     // A call that the backend could not read reached no tool of its own.
     const isUnread = 'code' in status && status.code === 'invalid_arguments';
     const added: ToolCall = {

@@ -1,7 +1,8 @@
 import type { Message } from './conversation.js';
 import { newId } from './id.js';
 
-export type MessageInput = Message | { role: 'user' | 'assistant'; content: string; author?: string };
+export type MessageInput =
+  Message | { id?: string; role: 'user' | 'assistant'; content: string; author?: string };
 
 /** Throws unless the value is a list of messages. Apart from `input.ts`, because the element loads it up front. */
 export function checkMessages(messages: unknown): asserts messages is MessageInput[] {

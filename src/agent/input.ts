@@ -48,7 +48,7 @@ export function importMessages(input: readonly MessageInput[]): Message[] {
 /** For `addMessage`. Only plain fields count, since the message comes from another channel. */
 export function addedMessage(given: MessageInput): Message {
   checkMessages([given]);
-  const { role, content, author } = given;
+  const { id, role, content, author } = given;
   checkLength(content);
-  return { id: newId(), role, content, ...(author?.trim() && { author: author.trim() }) };
+  return { id: id ? `${id}` : newId(), role, content, ...(author?.trim() && { author: author.trim() }) };
 }

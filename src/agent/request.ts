@@ -22,7 +22,8 @@ async function addContext(run: Run, toolbox: Toolbox, page: PageLocation | undef
   run.update((current) => (current.instructions === undefined ? { ...current, instructions } : current));
   const message = run.conversation().messages.at(-1);
   if (message?.role !== 'user' || message.context !== undefined) return;
-  const description = (await describePage?.()) ?? '';
+  const tips = [...toolbox.tools.values()].flatMap(({ tip }) => tip ?? []);
+  const description = [(await describePage?.()) ?? '', ...tips].join('\n');
   const mayView = [...toolbox.tools.values()].some((tool) => tool.viewsPage);
   const screen = mayView && (await (await import('./page-view.js')).screenFor(run, toolbox));
   run.update((conversation) => {

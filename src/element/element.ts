@@ -83,10 +83,10 @@ export class WebMCPChat extends SettingsElement {
   }
 
   /** Adds a message from your own channel, and asks no model. During a turn, it follows that turn. */
-  async addMessage({ role, content, author }: MessageInput): Promise<void> {
+  async addMessage({ id, role, content, author }: MessageInput): Promise<void> {
     this.#loader.load();
     this.#assigned.flush();
-    await this.#store.dispatch({ type: 'addMessage', message: { role, content, author } });
+    await this.#store.dispatch({ type: 'addMessage', message: { id, role, content, author } });
     this.#unread ||= role === 'assistant';
     this.requestUpdate();
   }

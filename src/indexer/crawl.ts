@@ -77,7 +77,7 @@ export async function* crawledPages(given: URL, maxPages: number): AsyncGenerato
       if (answer.type === 'failed' && !answer.missing) console.warn(`Left out ${url.href}: ${answer.cause}.`);
       if (answer.type !== 'file') continue;
 
-      const { content, links, ...declared } = parsePage(answer.bytes, answer.charset);
+      const { content, links, ...declared } = parsePage(answer.bytes, answer.charset, answer.robots);
       const base = URL.parse(declared.base ?? url, url) ?? url;
       const canonical = URL.parse(declared.canonical ?? url, base);
       // Sorting and filtering give one page endless addresses.

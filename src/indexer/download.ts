@@ -4,7 +4,7 @@ import { LIMITS } from './limits.js';
 export const USER_AGENT = 'webmcp-chat';
 
 export type Download =
-  | { type: 'file'; bytes: Buffer; charset?: string }
+  | { type: 'file'; bytes: Buffer; charset?: string; robots: string }
   | { type: 'redirect'; to: URL }
   /** Not of the wanted type. */
   | { type: 'unwanted' }
@@ -23,7 +23,7 @@ export async function download(url: URL, wantedType = /./): Promise<Download> {
     const type = headers.get('content-type') ?? 'unknown';
     if (response.ok && body && wantedType.test(type)) {
       const charset = /charset="?([\w-]+)/i.exec(type)?.[1];
-      return { type: 'file', bytes: await readAll(body), charset };
+      return { type: 'file', bytes: await readAll(body), charset, robots: headers.get('x-robots-tag') ?? '' };
     }
     await body?.cancel();
     const location = headers.get('location');

@@ -67,15 +67,24 @@ const isNotContent = (element: Element) =>
   (attribute(element, 'hidden') ?? 'until-found') !== 'until-found' ||
   isPermalink(element);
 
-export function parsePage(bytes: Uint8Array, charset?: string): ParsedPage {
+export function parsePage(bytes: Uint8Array, charset?: string, robotsHeader = ''): ParsedPage {
   const root = parseHtml(bytes, charset);
   if (isPrivate(root)) return { links: [] };
   removeAll(root, isPrivate);
 
   const elements = descendantsOf(root);
   const named = (tag: string) => elements.filter(({ tagName }) => tagName === tag);
+  const robots = named('meta')
+    .filter((meta) => hasWord(meta, 'name', 'robots'))
+    .map((meta) => attribute(meta, 'content'));
+  const rules = [robotsHeader, ...robots]
+    .join()
+    .toLowerCase()
+    .split(',')
+    .map((rule) => rule.trim());
+  // In `max-image-preview: none`, the word means something else.
   const robotsSay = (word: string) =>
-    named('meta').some((meta) => hasWord(meta, 'name', 'robots') && hasWord(meta, 'content', word));
+    rules.some((rule) => rule === 'none' || rule.split(/[\s:]+/).includes(word));
   const isFollowed = (link: Element) =>
     isLink(link) && !hasWord(link, 'rel', 'nofollow') && !hasWord(link, 'rel', 'ugc');
   const canonical = named('link').find((link) => hasWord(link, 'rel', 'canonical'));

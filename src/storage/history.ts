@@ -124,7 +124,9 @@ export class History implements Store {
     this.#filesAside.set(from, draft.files);
     const text = this.#guard(() => this.#own.get(`draft:${to}`)) ?? '';
     this.#keep(`draft:${to}`, '');
-    return { text, files: this.#filesAside.get(to) ?? [] };
+    const files = this.#filesAside.get(to) ?? [];
+    this.#filesAside.delete(to);
+    return { text, files };
   }
 
   #keep(name: string, value: string) {

@@ -22,7 +22,7 @@ interface Link {
 
 const messagesOf = (threadId: string, from = 0) => IDBKeyRange.bound([threadId, from], [threadId, Infinity]);
 
-const feedbackOf = (message: Message) => (message.role === 'assistant' ? message.feedback : undefined);
+const feedbackOf = (message?: Message) => (message?.role === 'assistant' ? message.feedback : undefined);
 
 const hasSameIds = (a: readonly Message[], b: readonly Message[]) =>
   a.length === b.length && a.every(({ id }, index) => id === b[index]!.id);
@@ -96,11 +96,14 @@ export class Threads {
       const row = await threads.get(link.threadId);
       const isInStep = !!row && 'head' in row && row.revision === link.revision;
       const { messages } = conversation;
-      if (row && !isInStep && !conversation.turn && hasSameIds(messages, link.saved)) {
-        // A rating is no reason for a copy, nor to bring a deleted thread back.
+      const last = row && !isInStep && (await records.get([link.threadId, messages.length - 1]));
+      const addsNothing =
+        hasSameIds(messages, link.saved) || (!!last && decodeMessage(last).id === messages.at(-1)!.id);
+      if (row && !isInStep && !conversation.turn && addsNothing) {
+        // A rating, or a message that both tabs were given, is no reason for a copy or to undo a deletion.
         for (const [index, message] of messages.entries()) {
           const feedback = feedbackOf(message);
-          if (feedback === feedbackOf(link.saved[index]!)) continue;
+          if (feedback === feedbackOf(link.saved[index])) continue;
           const record = await records.get([link.threadId, index]);
           const stored = record && decodeMessage(record);
           if (stored && stored.id === message.id)

@@ -47,6 +47,15 @@ describe.each(RUNTIMES)('ordinary forms (%s)', (runtime) => {
     expect(received).toEqual(['comment=Nice&author=Ada&submit=Post+Comment&comment_post_ID=1']);
   });
 
+  test('a page that submits some time after a change is held back too', async () => {
+    const script = `comment.oninput = () => setTimeout(() => (commentform.requestSubmit(), (window.tried = true)), 100)`;
+    const { chat, page, received } = await open(COMMENT, [draft('Nice'), 'Check it.'], { script });
+    await chat.send();
+    await page.waitForFunction('window.tried');
+    await page.locator('#author').click();
+    expect(received).toEqual([]);
+  });
+
   test('a search submits once, with its own button, and the turn goes on at the results', async () => {
     const { chat, model, received } = await open(SEARCH, [search, 'Done.'], {
       attributes: 'open builtin-tools="forms read"',

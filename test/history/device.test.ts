@@ -251,3 +251,17 @@ test('a draft stays with its thread, and Escape only takes back a Delete', async
   await chat.part('thread').filter({ hasText: 'Tents' }).click();
   await expect.poll(() => chat.part('input').inputValue()).toBe('About tents');
 });
+
+test('a message that the site adds in two tabs is there once', async () => {
+  const { chat, page } = await openChat(browser, '', echo, DEVICE);
+  await chat.send('One');
+  await expect.poll(storedThreads(page)).toEqual(['One | Re: One']);
+  const other = await newTab(page);
+  await other.shows('Re: One');
+  const add = `chat.addMessage({ id: 'm1', role: 'assistant', author: 'Support', content: 'Hi' })`;
+  await Promise.all([chat.read(add), other.read(add)]);
+  await other.part('threads').click();
+  await other.part('thread').waitFor();
+  await expect.poll(storedThreads(page)).toEqual(['One | Re: One | Hi']);
+  expect([await chat.texts(), await other.texts()]).toEqual(Array(2).fill(['One', 'Re: One', 'Hi']));
+});

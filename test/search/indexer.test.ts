@@ -23,6 +23,7 @@ describe('a folder', () => {
       'why 100%?.html': page('<form>Inside a form</form><p hidden>Unseen'),
       'old/index.html': Buffer.from('<meta charset="windows-1252"><body>Café', 'latin1'),
       'draft.html': page('<meta name="robots" content="noindex, follow">Draft'),
+      'none.html': page('<meta name="robots" content="NONE">Draft'),
       'app.html': page('<script>render()</script>'),
       'node_modules/a.html': page('A library'),
       '404.html': page('Not found'),

@@ -82,9 +82,17 @@ test('input is validated on the relay, patterns and formats included', async () 
   tool.inputSchema.properties = {
     order: { type: 'string', pattern: '^A\\-?\\d+$' },
     email: { type: 'string', format: 'email' },
+    site: { type: 'string', format: 'url' },
   };
   const { call, post } = await startTools({ tools: [tool] });
-  for (const input of [{}, { order: '../A1' }, { ...ORDER, email: 'ada' }, { ...ORDER, admin: true }])
+  for (const input of [
+    {},
+    { order: '../A1' },
+    { ...ORDER, email: 'ada' },
+    { ...ORDER, admin: true },
+    { order: `A${'1'.repeat(1000)}` },
+    { ...ORDER, site: `http://${'a'.repeat(60)} !` },
+  ])
     expect(await call('refund', input)).toMatchObject({ type: 'invalid', issues: [{}] });
   expect((await call('refund', [])).status).toBe(400);
   expect((await post('call', null)).status).toBe(400);

@@ -65,7 +65,8 @@ function toolPart({ call, arguments: input, result }: PastCall, fields: CallFiel
   if (approval && (call.state === 'denied' || call.state === 'cancelled'))
     return { ...part, state: isLatest ? 'approval-responded' : 'output-denied', approval: answer(false) };
   const finished = { ...part, resultProviderMetadata, approval: answer(true) };
-  return call.state === 'done'
+  // An output that reports a failure is still an output.
+  return call.state === 'done' || fields.isJson !== undefined
     ? { ...finished, state: 'output-available', output: fields.isJson ? parseJson(result) : result }
     : { ...finished, state: 'output-error', errorText: result };
 }

@@ -1,6 +1,7 @@
 import { callsOf, type CallState, type JsonObject, type Outcome } from '../../agent/conversation.js';
 import { doubtful, errorOutcome } from '../../agent/outcomes.js';
 import type { ModelEvent, ModelRequest, Usage } from '../../agent/provider.js';
+import { parseObject, reportsFailure } from '../../shared/tool-failure.js';
 import { mapSchema } from '../schema/index.js';
 import type { Ending } from '../transport/failure.js';
 import { laterKey } from './history.js';
@@ -75,7 +76,7 @@ export class BackendReply {
 
   addSource({ url, title }: JsonObject): void {
     if (typeof url !== 'string' || !/^https?:\/\//i.test(url)) return;
-    this.#events.push({ type: 'part', part: { type: 'source', url, title: textOf(title) } });
+    this.#events.push({ type: 'part', part: { type: 'source', url, title: textOf(title), untrusted: true } });
   }
 
   addUsage(usage: Usage): void {
@@ -101,7 +102,8 @@ export class BackendReply {
   }
 
   settle(call: OpenCall, outcome: Outcome): void {
-    this.#report(call, outcome);
+    const hasFailed = outcome.state === 'done' && reportsFailure(parseObject(outcome.result));
+    this.#report(call, hasFailed ? { ...outcome, state: 'failed' } : outcome);
     this.calls.delete(call.id);
   }
 

@@ -51,12 +51,15 @@ export class SessionPool<Session extends Closable> {
   }
 
   #create(visitor: string, key: string, open: () => Promise<Session>): Entry<Session> | undefined {
-    if (this.#entries.size < this.size) return { key, visitor, session: open(), calls: 0 };
-    const spare = this.#spare();
+    const own = [...this.#entries.values()].filter((entry) => entry.visitor === visitor);
+    // One visitor gets half the pool at most, however many of their calls are in progress.
+    const hasShare = own.length >= Math.ceil(this.size / 2);
+    if (!hasShare && this.#entries.size < this.size) return { key, visitor, session: open(), calls: 0 };
+    const spare = hasShare ? own.find(({ calls }) => !calls) : this.#spare();
     return spare && { key, visitor, session: this.#close(spare).then(open), calls: 0 };
   }
 
-  /** The oldest idle session of the visitor who has most, so that nobody can push out everybody else's. */
+  /** The oldest idle session of the visitor who has most. */
   #spare(): Entry<Session> | undefined {
     const counts = new Map<string, number>();
     for (const { visitor } of this.#entries.values()) counts.set(visitor, (counts.get(visitor) ?? 0) + 1);

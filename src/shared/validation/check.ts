@@ -22,7 +22,7 @@ export function createCheck(walk: Walk, checkString?: StringCheck): Check {
     if (value === null && node.nullable === true) return verdict;
     verdict.addFaults(ownFaults(node, value, walk));
     if (verdict.faults[0]?.wrongType) return verdict;
-    if (typeof value === 'string' && (node.pattern || node.format)) {
+    if (typeof value === 'string' && !verdict.faults.length && (node.pattern || node.format)) {
       const problem = checkString?.(node, value);
       if (problem) verdict.refuse(problem);
       else if (!checkString) verdict.doubt();

@@ -8,6 +8,17 @@ const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|(-?\d[\d.eE+-]*)|[[\]{},]/g;
 const significantDigits = (number: string) =>
   /[1-9](.*[1-9])?/.exec(number.replace(/e.*|\./gi, ''))?.[0] ?? '';
 
+const isInexact = (number: string) => significantDigits(number) !== significantDigits(String(Number(number)));
+
+/** For showing JSON that someone else runs: a number that would be rounded keeps its digits, as a string. */
+export const parseExactly = (text: string) =>
+  parseJson(text) &&
+  parseJson(
+    text.replace(TOKEN, (token, _string, _colon, number?: string) =>
+      number && isInexact(number) ? `"${number}"` : token,
+    ),
+  );
+
 /** What in valid JSON text cannot reach a tool as it is written: a number that would be rounded, or runaway nesting. */
 export function faultsInText(text: string): Fault[] {
   const faults: Fault[] = [];
@@ -18,7 +29,7 @@ export function faultsInText(text: string): Fault[] {
     else if (token === ',' && typeof key === 'number') path[path.length - 1] = key + 1;
     else if (token === '{' || token === '[') path.push(token === '[' ? 0 : '');
     else if (token === '}' || token === ']') path.pop();
-    else if (number && significantDigits(number) !== significantDigits(String(Number(number)))) {
+    else if (number && isInexact(number)) {
       const problem = `is ${number.slice(0, 100)}, which a number cannot hold exactly. Write it as a string`;
       if (faults.push({ path: [...path], problem }) === MAX_FAULTS) break;
     }

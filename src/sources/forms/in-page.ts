@@ -13,7 +13,12 @@ import { hasTypedInput } from '../page/typed-input.js';
 import { offeredForms } from './offered.js';
 import type { OrdinaryForm } from './read-form.js';
 
-const SEARCHED: Result = { type: 'result', text: 'Searched.', failed: false, withPage: true };
+const SEARCHED: Result = {
+  type: 'result',
+  text: 'Searched. To go to a result, open its link.',
+  failed: false,
+  withPage: true,
+};
 
 const failure = (error: string): Result => ({
   type: 'result',
@@ -28,10 +33,13 @@ const find = ({ document }: VisitorPage, version: string) =>
 const invalidFields = ({ fields }: OrdinaryForm) =>
   [...fields].filter(([, { controls }]) => controls.some(isInvalid)).map(([name]) => name);
 
-/** Gives a failure, or nothing if it worked. A page that submits on every change is kept from it meanwhile. */
-async function fillIn({ form, fields }: OrdinaryForm, input: JsonObject): Promise<Result | undefined> {
+/** Gives a failure, or nothing if it worked. A page that submits on every change is kept from it until `signal` aborts. */
+async function fillIn(
+  { form, fields }: OrdinaryForm,
+  input: JsonObject,
+  signal: AbortSignal,
+): Promise<Result | undefined> {
   const filling = new AbortController();
-  const { signal } = filling;
   const holdBack = (event: Event) => {
     if (event.target !== form) return;
     event.preventDefault();
@@ -39,7 +47,7 @@ async function fillIn({ form, fields }: OrdinaryForm, input: JsonObject): Promis
   };
   form.getRootNode().addEventListener('submit', holdBack, { capture: true, signal });
   interceptScriptSubmit(form, (submit) => signal.aborted && submit());
-  sendClicksToReact(form, signal);
+  sendClicksToReact(form, filling.signal);
   try {
     await fill(fields, input, () => false);
     noteFilling(form, input);
@@ -49,6 +57,15 @@ async function fillIn({ form, fields }: OrdinaryForm, input: JsonObject): Promis
   } finally {
     filling.abort();
   }
+}
+
+/** A page may submit a form some time after its last change. */
+function untilVisitorActs(page: Document): AbortSignal {
+  const acted = new AbortController();
+  const { signal } = acted;
+  for (const type of ['pointerdown', 'keydown', 'click'])
+    page.addEventListener(type, ({ isTrusted }) => isTrusted && acted.abort(), { capture: true, signal });
+  return signal;
 }
 
 export const inPage = {
@@ -63,7 +80,7 @@ export const inPage = {
   async draft(page: VisitorPage, version: string, input: JsonObject): Promise<Result | undefined> {
     const found = find(page, version);
     if (!found) return undefined;
-    const failed = await fillIn(found, input);
+    const failed = await fillIn(found, input, untilVisitorActs(page.document));
     if (failed) return failed;
     found.form.scrollIntoView({ block: 'center' });
     const missing = invalidFields(found);
@@ -87,7 +104,9 @@ export const inPage = {
     if (!found?.definition.isSearch) return undefined;
     if (!isApproved && hasTypedInput(page.document))
       return failure('The visitor has begun to type on this page. Nothing was searched.');
-    const failed = await fillIn(found, input);
+    const hold = new AbortController();
+    const failed = await fillIn(found, input, hold.signal);
+    hold.abort();
     if (failed) return failed;
     const { form, buttons } = found;
     if (!form.noValidate && !form.checkValidity())

@@ -68,6 +68,17 @@ function isSensitive(form: HTMLFormElement, purpose: string, labels: Labels): bo
   );
 }
 
+/** The address with every value that the model could choose, such as "delete" in a list's bulk actions. */
+function withChoices(url: URL, controls: Control[]): URL {
+  const query = new URLSearchParams(url.search);
+  for (const control of controls) {
+    const choices =
+      'options' in control ? [...control.options] : [isTyped(control) ? { value: '' } : control];
+    for (const { value } of choices) query.append(control.name, value);
+  }
+  return new URL(`?${query.toString()}`, url);
+}
+
 /**
  * The box of a search that may submit itself: a GET to this site, in this tab. An app's form has no method, and so
  * is a GET whatever its script does, so the form must also show that it searches.
@@ -76,9 +87,12 @@ function searchBoxOf(form: HTMLFormElement, button: Element | undefined, url: UR
   const method = setting(form, button, 'method').toLowerCase();
   const target =
     setting(form, button, 'target') || form.ownerDocument.querySelector('base')?.target || '_self';
-  const isSafe =
-    !/^(?:post|dialog)$/.test(method) && target === '_self' && url.origin === origin && !addressActs(url);
   const controls = elementsOf(form).filter((control) => control.name && isPublic(control));
+  const isSafe =
+    !/^(?:post|dialog)$/.test(method) &&
+    target === '_self' &&
+    url.origin === origin &&
+    !addressActs(withChoices(url, controls));
   if (!isSafe || controls.some(({ type }) => /^(?:textarea|email|tel|file)$/.test(type))) return undefined;
 
   const boxes = controls.filter(({ type }) => type === 'search' || type === 'text');

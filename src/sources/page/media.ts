@@ -6,7 +6,7 @@ import { parseJson } from '../../shared/values.js';
 const MIN_LENGTH = 256;
 const HEAD = String.raw`data:[\w.+-]{1,64}\\?/[\w.+-]{1,128}(?:;[\w.=-]{1,64}){0,4}`;
 /** Some encoders break base64 into lines. Here and below, JSON may have escaped a slash. */
-const LINES = String.raw`(?:(?:[\w+/-]|\\/){60,76}(?:\r?\n|(?:\\r)?\\n)){2,}`;
+const LINES = String.raw`(?:[\w+/\\-]{60,152}?(?:\r?\n|(?:\\r)?\\n)){2,}`;
 const BASE64_URL = String.raw`${HEAD};base64,(?:${LINES})?[\w+/=-]*(?:\\/[\w+/=-]*)*`;
 /** Without base64, only the end of a JSON string shows where the data ends. */
 const PLAIN_URL = String.raw`(?<=(?<!\\)")${HEAD},[^"\\]*(?:\\.[^"\\]*)*(?=")`;

@@ -18,6 +18,7 @@ export const searchTool = (page: PageTools): Tool =>
       properties: { query: { type: 'string', description: "A few keywords, in the site's language" } },
       required: ['query'],
     },
+    tip: 'Unless this page has the answer, call search_site first. Do not answer from memory.',
     untrusted: true,
     // The query is matched in the browser, and is sent nowhere.
     internal: true,

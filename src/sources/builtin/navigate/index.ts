@@ -69,7 +69,7 @@ export function createSource(context: BuiltinContext<typeof inPage>): ToolSource
   const tool = builtinTool(context.page, {
     name: 'open_link',
     title: 'Open a link',
-    description: 'Go to another page of this site and read it.',
+    description: 'Open a [link], to read that page and to use its forms.',
     inputSchema: {
       type: 'object',
       properties: {
