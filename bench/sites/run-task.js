@@ -10,9 +10,12 @@ export async function runSiteTask(page, site, task, relayOptions) {
   await page.goto(site.origin + task.page);
   const commentsBefore = await site.comments?.();
   const start = Date.now();
-  const { ending } = await converse(page, task, () =>
-    Date.now() - start > TIME_LIMIT ? 'the time limit' : undefined,
-  );
+  const limitReached = () => (Date.now() - start > TIME_LIMIT ? 'the time limit' : undefined);
+  let { ending } = await converse(page, task, limitReached);
+  if (task.followUp && ending === 'answered') {
+    await page.locator('[part~=close]').click();
+    ({ ending } = await converse(page, { message: task.followUp }, limitReached));
+  }
   const seconds = Math.round((Date.now() - start) / 1000);
 
   const chat = await readChat(page);

@@ -8,6 +8,13 @@ export const SITES = {
     start: startPythonDocs,
     tasks: [
       {
+        id: 'tomllib-errors',
+        page: '/',
+        message: 'According to these docs, which exception does tomllib raise for an invalid file?',
+        facts: [/TOMLDecodeError/],
+        source: /\/library\/tomllib\.html#./,
+      },
+      {
         id: 'indent-json',
         page: '/',
         message: 'How do I pretty-print JSON with indentation in Python?',
@@ -32,6 +39,14 @@ export const SITES = {
   wordpress: {
     start: startWordPress,
     tasks: [
+      {
+        id: 'find-then-comment',
+        page: '/',
+        message: 'Find the post about sourdough and open it.',
+        followUp: 'Fill in the comment form with: Thanks, the fridge tip worked!',
+        title: /sourdough/,
+        draft: /fridge tip/,
+      },
       {
         id: 'comment-on-post',
         page: '/',

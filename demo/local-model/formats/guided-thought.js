@@ -72,7 +72,11 @@ export async function guidedThought({ messages, tools = [] }, complete) {
   if (named) return { thought, tool: named };
 
   // Unless it names the tool here, the model copies its last call, whatever it has just resolved to do.
-  const naming = `${thought} The tool for that is`;
-  const tool = toolIn(await goOn(naming, MAX_NAME_TOKENS, toolIn));
-  return { thought: tool ? `${naming} ${tool}.` : thought, tool };
+  // If it makes a name up, it is shown the real ones.
+  for (const opening of ['The tool for that is', `Of ${[...names].join(', ')}, the tool for that is`]) {
+    const naming = `${thought} ${opening}`;
+    const tool = toolIn(await goOn(naming, MAX_NAME_TOKENS, toolIn));
+    if (tool) return { thought: `${naming} ${tool}.`, tool };
+  }
+  return { thought };
 }
