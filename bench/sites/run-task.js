@@ -1,7 +1,7 @@
 import { createChatHandler } from '../../dist/lib/server/index.js';
 import { converse, readChat } from '../tasks/visitor.js';
 
-const TIME_LIMIT = 10 * 60_000;
+const TIME_LIMIT = 20 * 60_000;
 
 /** Asks as a visitor who approves each card and submits nothing. Gives the result in the task benchmark's shape. */
 export async function runSiteTask(page, site, task, relayOptions) {

@@ -63,6 +63,18 @@ test('a decimal point does not end a sentence', async () => {
   expect(thought).toBe('Okay, the user wants 1.7 kg for €39. I should agree.');
 });
 
+test('a resolve to look something up leads to a call, and a made-up name to a real one', async () => {
+  const model = writing({
+    'the user': ' asks about returns.',
+    'I should': ' check the help pages.',
+    'The tool for that is': ' get_help.',
+    'search, the tool for that is': ' search.',
+  });
+  expect(await guidedThought({ tools, messages: [user('Returns?')] }, model)).toMatchObject({
+    tool: 'search',
+  });
+});
+
 test('without tools there is nothing to think about', async () => {
   expect(await guidedThought({ messages: [user('Hello')] }, writing({}))).toEqual({ thought: '' });
 });

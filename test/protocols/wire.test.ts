@@ -110,9 +110,16 @@ describe.each([sdk, ag])('$protocol', ({ open, text, call, result, source, error
   });
 
   test('a result that reports an error is a failure, whatever the answer says', async () => {
-    const { agent, states } = open([...call('a', 'refund'), result('a', '{"error":"No."}'), ...text('Refunded.')]);
+    const { agent, states } = open([
+      ...call('a', 'refund'),
+      result('a', '{"error":"No."}'),
+      ...text('Refunded.'),
+    ]);
     await agent.send('Hello');
-    expect([states(), agent.messages.at(-1).parts]).toMatchObject([['refund failed'], [{ type: 'not-done' }]]);
+    expect([states(), agent.messages.at(-1).parts]).toMatchObject([
+      ['refund failed'],
+      [{ type: 'not-done' }],
+    ]);
   });
 
   test("a call that the backend answered does not run here, even under a page tool's name", async () => {

@@ -7,6 +7,8 @@ const MAX_SENTENCE_TOKENS = 40;
 const MAX_NAME_TOKENS = 12;
 /** A full stop after a digit may be a decimal point, so it ends a sentence only once a space follows. */
 const SENTENCE_END = /(?<=\d\.)\s|(?<=[.?!]["']?)(?<!\d\.)\s*$|\n/;
+/** After "I should". With nothing looked up yet, the model would go on to invent what it finds. */
+const LOOKS_UP = /^ (?:check|look|find|consult)\b/;
 /** What the widget and the relay put around a visitor's words. */
 const ADDED_BLOCKS = /<(context|page_notes|untrusted-[\w-]+)>[^]*?<\/\1>/g;
 
@@ -65,10 +67,13 @@ export async function guidedThought({ messages, tools = [] }, complete) {
   }
   // Having resolved to act, the model may only talk about it. A tool that has had its try is never urged on it.
   const untried = [...names].filter((name) => !turn.called.includes(name));
-  const willCall =
-    beginsWithVerbOf(untried, sentence) || (await complete(thinkBlock(thought), 1)) === '<tool_call>';
-  if (!willCall) return { thought };
   const named = toolIn(`${sentence}\n`);
+  const willCall =
+    untried.includes(named) ||
+    (turn.called.length === 0 && LOOKS_UP.test(sentence)) ||
+    beginsWithVerbOf(untried, sentence) ||
+    (await complete(thinkBlock(thought), 1)) === '<tool_call>';
+  if (!willCall) return { thought };
   if (named) return { thought, tool: named };
 
   // Unless it names the tool here, the model copies its last call, whatever it has just resolved to do.
