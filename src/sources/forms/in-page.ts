@@ -63,7 +63,7 @@ async function fillIn(
 function untilVisitorActs(page: Document): AbortSignal {
   const acted = new AbortController();
   const { signal } = acted;
-  for (const type of ['pointerdown', 'keydown', 'click'])
+  for (const type of ['pointerdown', 'keydown', 'click', 'input'])
     page.addEventListener(type, ({ isTrusted }) => isTrusted && acted.abort(), { capture: true, signal });
   return signal;
 }
