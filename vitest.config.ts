@@ -18,6 +18,17 @@ const RUNTIME_TESTS = [
   'test/demo/assistant.test.ts',
 ];
 
+/** Left out of a plain `npm test`, to keep it short. `.ci/run` and `npx vitest run PATH` run them. */
+const SLOW_TESTS = [
+  'test/{bench,local-model,search}/**',
+  'test/**/{bfcache,forms,reloads}.test.ts',
+  'test/conformance/{frames,polyfill-guards}.test.ts',
+  'test/demo/by-hand.test.ts',
+  'test/relay/{fair-use,redis,runtimes,small-heap}.test.ts',
+  'test/server-tools/{mcp,recipes}.test.ts',
+  'test/ui/{accessibility,attachments,files,replies}.test.ts',
+];
+
 export default defineConfig(({ mode }) => {
   /** `npm test` uses the mode `quick`, which limits the browsers unless `WEBMCP_BROWSERS` names them. */
   const endToEnd = (quickBrowsers: string) => ({
@@ -25,6 +36,9 @@ export default defineConfig(({ mode }) => {
     globalSetup: 'test/support/build.ts',
     env: { WEBMCP_BROWSERS: process.env.WEBMCP_BROWSERS || (mode === 'quick' ? quickBrowsers : '') },
   });
+
+  const isQuick = mode === 'quick' && !process.env.WEBMCP_BROWSERS;
+  const exclude = [...configDefaults.exclude, ...(isQuick ? SLOW_TESTS : [])];
 
   return {
     test: {
@@ -51,10 +65,17 @@ export default defineConfig(({ mode }) => {
             ...endToEnd('chromium'),
             name: 'e2e',
             include: ['test/**/*.test.ts'],
-            exclude: [...configDefaults.exclude, ...RUNTIME_TESTS],
+            exclude: [...exclude, ...RUNTIME_TESTS],
           },
         },
-        { test: { ...endToEnd('chromium-native,chromium'), name: 'runtimes', include: RUNTIME_TESTS } },
+        {
+          test: {
+            ...endToEnd('chromium-native,chromium'),
+            name: 'runtimes',
+            include: RUNTIME_TESTS,
+            exclude,
+          },
+        },
       ],
     },
   };

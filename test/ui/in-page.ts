@@ -19,14 +19,17 @@ export function useChatIn(engine) {
       pages: { '/': chatPage(HELPERS + script, attributes, body), '/blank': 'Blank' },
     });
     sites.push(site);
-    const page = await openPage(`${site.origin}/blank`);
-    await page.setViewport(width, 700);
-    await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(width);
-    await page.goto(site.origin);
-    // oxlint-disable-next-line no-eval
-    const run = (code) => page.evaluate((text) => (0, eval)(text), code);
-    const poll = (code) => expect.poll(() => run(code).catch(() => undefined));
-    await poll(`!!part('input')`).toBe(true);
-    return { page, run, poll, model: site.model };
+    async function newTab() {
+      const page = await openPage(`${site.origin}/blank`);
+      await page.setViewport(width, 700);
+      await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(width);
+      await page.goto(site.origin);
+      // oxlint-disable-next-line no-eval
+      const run = (code) => page.evaluate((text) => (0, eval)(text), code);
+      const poll = (code) => expect.poll(() => run(code).catch(() => undefined));
+      await poll(`!!part('input')`).toBe(true);
+      return { page, run, poll };
+    }
+    return { ...(await newTab()), newTab, model: site.model };
   };
 }

@@ -37,7 +37,10 @@ test.each([
   ['has a button that posts', '<form role=search><input name=q><button formmethod=post>Go</button></form>'],
   ['goes to another site', `<form role=search action=https://other.example/><input name=q>${GO}</form>`],
   ['opens a tab', `<form role=search target=_blank><input name=q>${GO}</form>`],
-  ['acts by a choice', `<form method=get><input name=q><select name=bulk><option>keep<option>delete</select>${GO}</form>`],
+  [
+    'acts by a choice',
+    `<form method=get><input name=q><select name=bulk><option>keep<option>delete</select>${GO}</form>`,
+  ],
   ['acts by its address', `<form method=get action=/cart/add><input name=q>${GO}</form>`],
   [
     'acts by a hidden field',
