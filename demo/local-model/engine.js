@@ -10,7 +10,8 @@ import { replyWriter, roomAfter } from './reply-writer.js';
 import { setting } from './setting.js';
 
 const MAX_CONTEXT_TOKENS = 16_384;
-const MAX_REPLY_TOKENS = 2048;
+/** Whatever a request allows. A small model can ramble, and a CPU writes a few tokens a second. */
+const MAX_REPLY_TOKENS = 1024;
 
 export async function loadEngine(modelPath, { signal, report }) {
   const llama = await getLlama({ gpu: usesMetal && 'metal', build: 'never', logLevel: LlamaLogLevel.error });
@@ -49,7 +50,10 @@ function prepare({ sequence, format, readPrompt }, request) {
   const prompt = format.prompt(request);
   // Throws now, so that a prompt that is too long is refused before the reply's stream opens.
   roomAfter(prompt, sequence);
-  const maxTokens = request.max_completion_tokens ?? request.max_tokens ?? MAX_REPLY_TOKENS;
+  const maxTokens = Math.min(
+    request.max_completion_tokens ?? request.max_tokens ?? Infinity,
+    MAX_REPLY_TOKENS,
+  );
   const temperature = request.temperature ?? 0;
 
   return async (signal, onText) => {

@@ -142,6 +142,13 @@ export class WebMCPChat extends SettingsElement {
     this.updated();
   }
 
+  /** The panel comes after this mark, where Lit does not remove it together with the launcher. */
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    this.renderOptions.renderBefore = root.appendChild(new Comment());
+    return root;
+  }
+
   protected override willUpdate(changed: PropertyValues<this>): void {
     this.normaliseFlags();
     const wasOpen = this.#mustRecall && !this.#isInline ? recallOpen(this) : undefined;

@@ -25,6 +25,12 @@ describe.each(ENGINES.filter(({ native }) => !native))('on its page, in $name', 
     await poll(`getComputedStyle(document.documentElement).marginRight`).toBe('0px');
   });
 
+  test('an open panel stays when the mode changes', async () => {
+    const { run, poll } = await open({});
+    await run(`chat.mode = 'inline'; chat.updateComplete`);
+    await poll(`[!!part('input'), !!part('launcher')]`).toEqual([true, false]);
+  });
+
   test('it lowers for a form that it covers, and comes back once that is sent', async () => {
     const { run, poll } = await open({
       body: `<form toolname="write" tooldescription="Write" style="text-align: right"
