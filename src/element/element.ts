@@ -83,7 +83,8 @@ export class WebMCPChat extends SettingsElement {
   }
 
   /** Adds a message from your own channel, and asks no model. During a turn, it follows that turn. */
-  async addMessage({ id, role, content, author }: MessageInput): Promise<void> {
+  async addMessage(message: MessageInput): Promise<void> {
+    const { id, role, content, author } = message;
     this.#loader.load();
     this.#assigned.flush();
     await this.#store.dispatch({ type: 'addMessage', message: { id, role, content, author } });

@@ -106,7 +106,8 @@ describe.each(ENGINES.filter(({ native }) => !native))('$name', (engine) => {
     await child.run(() => ((window.deaf = true), (overheard.length = 0)));
 
     expect([await top.names(B), await top.names(B), await top.names(B)]).toEqual([[], [], []]);
-    expect(await child.run(() => overheard.length)).toBe(1);
+    // The one question, and a ping after its deadline.
+    await expect.poll(() => child.run(() => overheard.length)).toBe(2);
     const call = await top.run(() => {
       const real = window.setInterval;
       window.setInterval = (tick) => real(tick, 1);

@@ -11,8 +11,15 @@ afterAll(() => site.close());
 describe.each(ENGINES.filter(({ native }) => !native))('$name', (engine) => {
   const open = useEngine(engine);
 
-  test('every state fits the panel, in the colours of its scheme', async () => {
+  /** WebKit can report a page as loaded before its modules have run. */
+  async function openStage() {
     const page = await open(site.origin);
+    await expect.poll(() => page.evaluate(() => 'show' in window)).toBe(true);
+    return page;
+  }
+
+  test('every state fits the panel, in the colours of its scheme', async () => {
+    const page = await openStage();
     for (const [name, { state }] of Object.entries(STATES)) {
       const seen = await page.evaluate(async (given) => {
         document.body.style.setProperty('--webmcp-chat-color-scheme', 'dark');
@@ -34,7 +41,7 @@ describe.each(ENGINES.filter(({ native }) => !native))('$name', (engine) => {
 
   // Scroll anchoring is where the engines differ most.
   test('the log follows a stream at the end, and holds still for a reader who has scrolled up', async () => {
-    const page = await open(site.origin);
+    const page = await openStage();
     const messages = Array.from({ length: 60 }, (_, n) => (n % 2 ? reply : user)(`Message ${n}.`));
     const seen = await page.evaluate(
       async (state, last) => {
