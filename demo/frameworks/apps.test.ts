@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listTools } from '../../src/testing/index.js';
-import { ask, call, offered, results, useDemo } from '../../test/demo/support.js';
+import { ask, call, offered, useDemo } from '../../test/demo/support.js';
+import { resultsIn } from '../../test/support/chat.js';
 import { RUNTIMES, useChromium } from '../../test/support/chromium.js';
 import { FRAMEWORKS } from '../server/frameworks.js';
 
@@ -61,7 +62,7 @@ describe.each(RUNTIMES)('%s', (runtime) => {
       await page.locator('[part~=approve-always]').click();
       await page.locator('[part~=assistant]', { hasText: 'Packed.' }).waitFor();
 
-      const [error, success] = results(model);
+      const [error, success] = resultsIn(model);
       expect(JSON.stringify(error)).toContain('The list has only: tent, stove, map.');
       expect(JSON.stringify(error)).not.toContain('content');
       expect(success).toEqual({ packed: 'tent' });
@@ -83,7 +84,7 @@ describe.each(RUNTIMES)('%s', (runtime) => {
     await expect.poll(() => page.locator('[name=guest]').inputValue()).toBe('Ada');
     await page.getByRole('button', { name: 'Book', exact: true }).click();
     await page.locator('[part~=assistant]', { hasText: 'Booked.' }).waitFor();
-    expect(results(model)).toEqual([booking]);
+    expect(resultsIn(model)).toEqual([booking]);
   });
 
   test('the same form as an ordinary one keeps what the model filled in when React draws it again', async () => {
