@@ -118,12 +118,11 @@ async function resume(context) {
 async function frames(context) {
   await openShop(context, { frame: context.server.otherOrigin });
   await context.page.waitForFunction(`chat.tools.some(({ name }) => name === 'framed')`);
+  // Another origin's result is untrusted, so a second call in one conversation would wait for approval.
+  const calls = repeat(20, `(chat.reset(), send('call:framed'))`);
   let gap;
-  const row = await measure(
-    context,
-    async () => (gap = await gapOf(context, repeat(20, `send('call:framed')`))),
-  );
-  context.record('frames', await withFaults(context, 20, { ...row, gap }));
+  const row = await measure(context, async () => (gap = await gapOf(context, calls)));
+  context.record('frames', await withFaults(context, 1, { ...row, gap }));
 }
 
 /** The same page without and with the polyfill. Its form is a tool, so the polyfill has to watch the document. */
