@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { calls, openChat, resultsIn } from '../support/chat.js';
 import { useChromium } from '../support/chromium.js';
@@ -50,4 +51,24 @@ test("an approval that nobody answers does not hold a person's message back", as
   );
   await chat.shows('Hello?');
   expect([await chat.ran(), await chat.part('approve').count()]).toEqual([[], 0]);
+});
+
+test("the manual's recipe carries messages both ways over a WebSocket", async () => {
+  const manual = readFileSync(new URL('../../docs/embedding.md', import.meta.url), 'utf8');
+  const [, recipe] = manual.match(/## Hand over to a person.*?```ts\nimport 'webmcp-chat';(.*?)```/s);
+  const { chat, page, model } = await openChat(browser, '', []);
+  const received = [];
+  await page.routeWebSocket('**/support', (desk) =>
+    desk.onMessage((data) => {
+      received.push(JSON.parse(String(data)));
+      desk.send(JSON.stringify({ id: 'reply', text: 'I have refunded it.' }));
+    }),
+  );
+  await page.reload();
+  // The non-null assertion is the recipe's only TypeScript.
+  await page.evaluate(`{ ${recipe.replace(')!;', ');')}; new Promise((open) => (desk.onopen = open)) }`);
+  await chat.send('Refund');
+  await chat.shows('I have refunded it.');
+  expect(await chat.part('author').textContent()).toContain('Support');
+  expect([received, model.requests]).toEqual([[[await chat.read('chat.conversationId'), 'Refund']], []]);
 });
