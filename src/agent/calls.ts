@@ -10,8 +10,7 @@ import { changeCalls, lastCalls } from './transitions.js';
 
 /** Gives the next open call its result, together with its read-only neighbours if it is read-only. */
 export async function runCalls(run: Run): Promise<void> {
-  const openCalls = () => lastCalls(run.conversation()).filter(isOpenHere);
-  const [first] = openCalls();
+  const first = lastCalls(run.conversation()).find(isOpenHere);
   if (run.signal.aborted || !first) return;
   if (first.state === 'running') return set(run, first, outcomeOf(first, await resultOnArrival(run, first)));
 

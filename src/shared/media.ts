@@ -18,7 +18,7 @@ export const isMedia = (part: { type: string; url?: unknown; label?: unknown }):
   typeof part.url === 'string' &&
   part.url.startsWith('data:');
 
-export const mediaTypeOf = (url: string): string => /^data:([^;,]*)/.exec(url)![1]!.toLowerCase();
+export const mediaTypeOf = (url: string): string => /^data:([^;,]*)/.exec(url)?.[1]!.toLowerCase() ?? '';
 
 /** The image as a model can take it, if it can. */
 export const urlForModel = ({ url, modelUrl }: MediaPart): string | undefined =>

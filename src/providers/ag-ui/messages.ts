@@ -1,5 +1,6 @@
 import type { ContentPart, ModelRequest } from '../../agent/provider.js';
-import { blocksOf, mediaTypeOf, pastCalls, userContent } from '../backend/history.js';
+import { mediaTypeOf } from '../../shared/media.js';
+import { blocksOf, pastCalls, userContent } from '../backend/history.js';
 import { KEY, type Block, type CallFields, type Question } from './fields.js';
 
 type WireMessage = { id: string; role: string; toolCalls?: object[]; [field: string]: unknown };

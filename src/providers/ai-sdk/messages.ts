@@ -1,6 +1,7 @@
 import type { ContentPart, ModelRequest } from '../../agent/provider.js';
+import { mediaTypeOf } from '../../shared/media.js';
 import { parseJson } from '../../shared/values.js';
-import { blocksOf, mediaTypeOf, pastCalls, userContent, type PastCall } from '../backend/history.js';
+import { blocksOf, pastCalls, userContent, type PastCall } from '../backend/history.js';
 import { KEY, type Block, type CallFields, type Place } from './fields.js';
 
 interface UiMessage {

@@ -34,8 +34,6 @@ export function blocksOf<Block>({ opaque }: AssistantMessage, protocol: string):
   return [opaque[protocol], opaque[laterKey(protocol)] ?? []].flat() as Block[];
 }
 
-export const mediaTypeOf = (dataUrl: string) => dataUrl.slice('data:'.length, dataUrl.search(/[;,]/));
-
 /** A message's calls. The backend's own go back unchanged, and the page's as any model would see them. */
 export function pastCalls({ message, forModel }: Entry, { tools }: ModelRequest): PastCall[] {
   const results = forModel.filter((seen) => seen.role === 'tool');
