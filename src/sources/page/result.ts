@@ -3,6 +3,7 @@ import { LIMITS } from '../../agent/limits.js';
 import type { Result } from '../../agent/source.js';
 import { urlForModel } from '../../shared/media.js';
 import { parseObject, reportsFailure } from '../../shared/tool-failure.js';
+import { isSource } from '../../shared/sources.js';
 import { isObject } from '../../shared/values.js';
 import { MediaCollector } from './media.js';
 
@@ -39,10 +40,9 @@ function textOf(item: JsonObject, media: MediaCollector): string {
 /** A resource that is a web page is a source of the answer. */
 function sourceOf(item: JsonObject): Part[] {
   const { uri: url, title, name } = resourceOf(item);
-  if (typeof url !== 'string' || !/^https?:\/\//i.test(url) || !URL.canParse(url)) return [];
-  return [
-    { type: 'source', url, title: [title, name].find((text) => text && typeof text === 'string') ?? url },
-  ];
+  const part = { type: 'source', url };
+  if (!isSource(part)) return [];
+  return [{ ...part, title: [title, name].find((text) => text && typeof text === 'string') ?? part.url }];
 }
 
 function unwrap({ content, structuredContent, isError }: Wrapper, media: MediaCollector): string {
