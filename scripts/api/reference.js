@@ -4,9 +4,6 @@ const row = (cells) =>
 const table = (columns, rows) => [columns, columns.map(() => '---'), ...rows].map(row).join('\n');
 const names = (items) => items.map(({ name }) => code(name)).join(', ');
 
-/** Where a setting counts under `frame-src`. */
-const OWNERS = { agent: 'frame', panel: 'frame', host: 'host', either: 'either', both: 'both' };
-
 const typeOf = ({ type }) => code(type.text.replace(' | undefined', ''));
 const signature = ({ name, parameters = [], return: result }) =>
   `${name}(${parameters.map(({ name, type }) => `${name}: ${type.text}`).join(', ')}): ${result.type.text}`;
@@ -17,21 +14,13 @@ export function renderReference({ attributes, members, events, slots, cssParts, 
     const { name, fieldName = name, description } = attribute;
     const isReflected = members.some((member) => member.name === fieldName && member.reflects);
     const meaning = description + (isReflected ? ' Reflected.' : '');
-    return [
-      code(name),
-      code(fieldName),
-      typeOf(attribute),
-      code(attribute.default),
-      OWNERS[attribute.owner],
-      meaning,
-    ];
+    return [code(name), code(fieldName), typeOf(attribute), code(attribute.default), meaning];
   });
   const propertyRows = members
     .filter(({ kind, attribute }) => kind === 'field' && !attribute)
     .map((field) => [
       code(field.name),
       typeOf(field),
-      OWNERS[field.owner] ?? '',
       field.description + (field.readonly ? ' Read-only.' : ''),
     ]);
   const methodRows = members
@@ -47,21 +36,21 @@ export function renderReference({ attributes, members, events, slots, cssParts, 
 
 # API reference
 
-This is the reference of \`<webmcp-chat>\`. Properties and methods work as soon as the element is defined, before its lazy
-parts have loaded. \`webmcp-chat\` exports the class, \`WebMCPChat\`, and the types that are named below.
+Properties and methods work as soon as \`<webmcp-chat>\` is defined. \`webmcp-chat\` exports its class, \`WebMCPChat\`, and the
+types below.
 
 ## Attributes
 
 A boolean attribute is off when it is absent, and also when its value is \`false\`, \`0\`, \`no\`, \`off\`, \`none\`, \`null\` or
-\`undefined\`. "Set on" matters only [with \`frame-src\`](frames.md#which-page-sets-what).
+\`undefined\`.
 
-${table(['Attribute', 'Property', 'Type', 'Default', 'Set on', 'Meaning'], attributeRows)}
+${table(['Attribute', 'Property', 'Type', 'Default', 'Meaning'], attributeRows)}
 
 ## Properties
 
 These have no attribute.
 
-${table(['Property', 'Type', 'Set on', 'Meaning'], propertyRows)}
+${table(['Property', 'Type', 'Meaning'], propertyRows)}
 
 ## Methods
 
@@ -87,7 +76,7 @@ ${names(cssProperties)}. [Theming](theming.md#tokens) has their meanings and def
 
 ## Entries
 
-The package is ESM only. The first five entries have types, and Node can import them without a DOM.
+The package is ESM only. The \`dist/\` entries are for browsers, and Node can import the others.
 
 | Entry | What it is |
 | --- | --- |
@@ -96,10 +85,10 @@ The package is ESM only. The first five entries have types, and Node can import 
 | \`webmcp-chat/polyfill\` | [\`document.modelContext\`](polyfill.md) alone |
 | \`webmcp-chat/server\` | The [relay](relay.md) |
 | \`webmcp-chat/testing\` | A [scripted model](testing.md), and helpers to list and call tools |
-| \`webmcp-chat/dist/embed.js\` | For browsers only: the polyfill and the element [for a script tag](embedding.md#with-a-script-tag) |
-| \`webmcp-chat/dist/webmcp-chat.js\` | For browsers only: the same as a module script |
-| \`webmcp-chat/dist/polyfill.js\` | For browsers only: the polyfill as a classic script |
-| \`webmcp-chat/dist/chunks/*\` | The lazy parts of those two, which must be served beside them |
-| \`webmcp-chat/custom-elements.json\` | This reference as a custom-elements manifest, for editors and other tools |
+| \`webmcp-chat/dist/embed.js\` | The element and the polyfill, [for a script tag](embedding.md#with-a-script-tag) |
+| \`webmcp-chat/dist/webmcp-chat.js\` | The same as a module script |
+| \`webmcp-chat/dist/polyfill.js\` | The polyfill as a classic script |
+| \`webmcp-chat/dist/chunks/*\` | Code that those scripts load later. Serve it beside them. |
+| \`webmcp-chat/custom-elements.json\` | A custom-elements manifest, for editors |
 `;
 }

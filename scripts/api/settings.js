@@ -24,7 +24,6 @@ export function readSettings() {
       description: ts.displayPartsToString(symbol.getDocumentationComment(checker)),
       attribute: row.getProperty('attribute') ? undefined : name.replace(/[A-Z]/g, '-$&').toLowerCase(),
       reflects: row.getProperty('reflect') && true,
-      owner: checker.getTypeOfSymbol(row.getProperty('owner')).value,
     };
   });
   const attributes = members
