@@ -3,8 +3,12 @@ import { defineConfig } from 'vite';
 import { chunkLoader } from './scripts/chunk-loader.js';
 import { classicScript } from './scripts/classic-script.js';
 import { embedScript } from './scripts/embed-script.js';
+import { digestOfInputs } from './scripts/inputs.js';
+import { stageChunks } from './scripts/stage-chunks.js';
 
-const output = { minify: true, comments: false, chunkFileNames: 'chunks/[name]-[hash].js' };
+/** Chunks name each other often, and one hash for all of them compresses to almost nothing. */
+const hash = digestOfInputs().slice(0, 8);
+const output = { minify: true, comments: false, chunkFileNames: `chunks/[name]-${hash}.js` };
 
 /** The files for a script tag. Bundlers get `dist/lib`, which `tsc` writes with every dependency external. */
 export default defineConfig({
@@ -18,7 +22,9 @@ export default defineConfig({
         lib: { entry: { 'webmcp-chat': 'src/index.ts' }, formats: ['es'] },
         rolldownOptions: {
           preserveEntrySignatures: 'allow-extension',
-          output: { ...output, plugins: [chunkLoader()] },
+          // `lit` also exports LitElement, which nothing here extends.
+          treeshake: { moduleSideEffects: [{ test: /[\\/]lit-element[\\/]/, sideEffects: false }] },
+          output: { ...output, codeSplitting: stageChunks(), plugins: [chunkLoader()] },
         },
       },
     },
@@ -31,7 +37,7 @@ export default defineConfig({
         rolldownOptions: {
           output: {
             ...output,
-            chunkFileNames: 'chunks/polyfill-[name]-[hash].js',
+            chunkFileNames: `chunks/polyfill-[name]-${hash}.js`,
             plugins: [classicScript()],
           },
         },

@@ -27,7 +27,7 @@ export function createManifest() {
         declarations: [
           {
             ...element,
-            superclass: { name: 'LitElement', package: 'lit' },
+            superclass: { name: 'ReactiveElement', package: '@lit/reactive-element' },
             members: [...element.members.filter(isPublic), ...settings.members],
             attributes: settings.attributes,
             ...readTheming(),

@@ -20,8 +20,9 @@ import {
   type Provider,
   type Thread,
 } from './provider.js';
-import { streamReply, withCall } from './reply.js';
+import { withCall } from './reply.js';
 import type { Run } from './run.js';
+import { streamReply } from './stream-reply.js';
 import type { Tool } from './tool.js';
 import { changeCalls, hasOpenCalls, lastCalls, putReply, replaceMessage } from './transitions.js';
 

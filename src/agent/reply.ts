@@ -5,7 +5,7 @@ import {
   ProviderError,
   type BackendCall,
   type ModelCall,
-  type ModelRequest,
+  type ModelEvent,
   type Provider,
   type Retry,
 } from './provider.js';
@@ -37,17 +37,19 @@ export function withCall(
 }
 
 /**
- * Shows one reply as it arrives, and returns it once it is whole. `record` is given a backend's call with the
- * reply so far, and returns true if it has stored that as a message. The rest of the reply is then a new one.
+ * Given a backend's call with the reply so far. Returns true if it has stored that as a message, and the rest
+ * of the reply is then a new one.
  */
-export async function streamReply(
+export type RecordCall = (event: BackendCall, reply: AssistantMessage) => boolean;
+
+/** Builds one reply from its events, and shows it as it grows. */
+export function replyWriter(
   run: Run,
   provider: Provider,
-  request: ModelRequest,
   tools: Map<string, Tool>,
   page: PageLocation | undefined,
-  record?: (event: BackendCall, reply: AssistantMessage) => boolean,
-): Promise<AssistantMessage> {
+  record?: RecordCall,
+) {
   let empty: AssistantMessage = { id: newId(), role: 'assistant', content: '', ...(page && { page }) };
   let reply = { ...empty };
   /** Holds the calls that have begun, so that their cards can show early. */
@@ -75,62 +77,67 @@ export async function streamReply(
     if (!timer) showOnPace();
   };
 
-  try {
-    for await (const event of provider.stream(request)) {
-      run.signal.throwIfAborted();
-      switch (event.type) {
-        case 'text':
-          reply.content += event.text;
-          showSoon();
-          break;
-        case 'reasoning':
-          reply.reasoning = (reply.reasoning ?? '') + event.text;
-          showSoon();
-          break;
-        case 'text-was-reasoning':
-          reply.reasoning = (reply.reasoning ?? '') + reply.content;
-          reply.content = '';
-          showSoon();
-          break;
-        case 'part':
-          reply.parts = [...(reply.parts ?? []), event.part];
-          showSoon();
-          break;
-        case 'call-start':
-          begun = withCall(begun, { id: '', name: event.name, arguments: '' }, tools, 'streaming');
-          showSoon();
-          break;
-        case 'call':
-          reply = withCall(reply, event.call, tools);
-          break;
-        case 'backend-call':
-          if (record?.(event, reply)) reply = { ...(begun = empty = { ...empty, id: newId() }) };
-          else showSoon();
-          break;
-        case 'opaque':
-          reply.opaque = { ...reply.opaque, ...event.opaque };
-          break;
-        case 'usage':
-          run.emit(event);
-          break;
-        case 'retry':
-          reply = { ...empty };
-          begun = empty;
-          show(event.retry);
-      }
-      checkSize(reply);
-      checkSize(begun);
+  function add(event: ModelEvent) {
+    run.signal.throwIfAborted();
+    switch (event.type) {
+      case 'text':
+        reply.content += event.text;
+        showSoon();
+        break;
+      case 'reasoning':
+        reply.reasoning = (reply.reasoning ?? '') + event.text;
+        showSoon();
+        break;
+      case 'text-was-reasoning':
+        reply.reasoning = (reply.reasoning ?? '') + reply.content;
+        reply.content = '';
+        showSoon();
+        break;
+      case 'part':
+        reply.parts = [...(reply.parts ?? []), event.part];
+        showSoon();
+        break;
+      case 'call-start':
+        begun = withCall(begun, { id: '', name: event.name, arguments: '' }, tools, 'streaming');
+        showSoon();
+        break;
+      case 'call':
+        reply = withCall(reply, event.call, tools);
+        break;
+      case 'backend-call':
+        if (record?.(event, reply)) reply = { ...(begun = empty = { ...empty, id: newId() }) };
+        else showSoon();
+        break;
+      case 'opaque':
+        reply.opaque = { ...reply.opaque, ...event.opaque };
+        break;
+      case 'usage':
+        run.emit(event);
+        break;
+      case 'retry':
+        reply = { ...empty };
+        begun = empty;
+        show(event.retry);
     }
+    checkSize(reply);
+    checkSize(begun);
+  }
+
+  async function finish(): Promise<AssistantMessage> {
     if (reply.content) await run.settings().whenDrawable?.();
     // A page that is leaving has the wrong tools, so its reply is left unfinished and the next page asks again.
     if (!provider.actsByItself) await run.page.whenStaying?.(run.signal);
-    return reply;
-  } catch (error) {
-    if (isBehind) show();
-    throw error;
-  } finally {
     clearTimeout(timer);
+    return reply;
   }
+
+  /** Shows all that has come of a reply that broke off. */
+  function abandon() {
+    clearTimeout(timer);
+    if (isBehind) show();
+  }
+
+  return { add, finish, abandon };
 }
 
 function checkSize({ content, reasoning = '', calls = [] }: AssistantMessage) {

@@ -1,14 +1,13 @@
 import { lazy } from '../shared/lazy.js';
-import { concludeReply } from './conclusion.js';
 import { fitHistory, totalSize } from './context-window.js';
 import type { PageLocation } from './conversation.js';
 import { systemMessage } from './model-messages.js';
 import { definitionsOf, isLarge } from './offer.js';
 import { ProviderError, type FunctionDefinition } from './provider.js';
-import { streamReply } from './reply.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
 import type { Toolbox } from './source.js';
+import { loadConclusion, streamReply } from './stream-reply.js';
 import { listTools } from './toolbox.js';
 import { dropUnfinished, replaceMessage } from './transitions.js';
 
@@ -91,7 +90,8 @@ export async function askModel(run: Run): Promise<void> {
       const thread = backend && { thread: backend.threadOf(run.conversation(), byMessage) };
       const request = { messages, tools: definitions, signal: run.signal, ...thread };
       if (backend) return await backend.streamSteps(run, provider, request, tools, page);
-      return await concludeReply(run, await streamReply(run, provider, request, tools, page), tools);
+      const reply = await streamReply(run, provider, request, tools, page);
+      return await (await loadConclusion()).concludeReply(run, reply, tools);
     } catch (error) {
       if (!(error instanceof ProviderError && error.kind === 'overflow')) throw error;
       const size = totalSize(history);

@@ -7,6 +7,7 @@ import type { Change, Run } from './run.js';
 import type { Settings } from './settings.js';
 import type { Page } from './source.js';
 import type { Store } from './store.js';
+import { preloadReplies } from './stream-reply.js';
 import { beginTurn, flushAdded, flushQueue, isActive, lastCalls } from './transitions.js';
 import { runTurn } from './turn.js';
 
@@ -34,7 +35,9 @@ export class Runner {
   #isSavePending = false;
   #isSuspended = false;
 
-  constructor(protected readonly options: AgentOptions) {}
+  constructor(protected readonly options: AgentOptions) {
+    preloadReplies();
+  }
 
   subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);

@@ -1,4 +1,3 @@
-import { withQuestion } from './conclusion.js';
 import {
   callsOf,
   isOpenHere,
@@ -13,6 +12,7 @@ import { questionOf } from './question.js';
 import { askModel } from './request.js';
 import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
+import { loadConclusion } from './stream-reply.js';
 import { endTurn, hasOpenCalls, isActive, lastCalls } from './transitions.js';
 import { messageOf } from '../shared/values.js';
 
@@ -29,9 +29,10 @@ export async function runTurn(run: Run): Promise<void> {
       const question = lastCalls(conversation).map(questionOf).find(Boolean);
       if (backendAsks(conversation)) await run.until(() => !backendAsks(run.conversation()));
       else if (lastCalls(conversation).some(isOpenHere)) await (await loadCalls()).runCalls(run);
-      else if (question && !hasOpenCalls(conversation))
+      else if (question && !hasOpenCalls(conversation)) {
+        const { withQuestion } = await loadConclusion();
         run.update((current) => withQuestion(current, question));
-      else if (run.settings().handedOff) end();
+      } else if (run.settings().handedOff) end();
       else if (conversation.turn!.steps >= numberSetting(run.settings(), 'maxSteps')) {
         end({ state: 'paused', reason: 'max-steps' });
       } else if (isLooping(conversation)) end({ state: 'paused', reason: 'no-progress' });

@@ -56,12 +56,7 @@ export class LocalChat implements Backend {
       fromOrigins: () => config().fromOrigins,
       host: () => this.owner.host,
       open: (url) => this.owner.open(url),
-      onChange: () => {
-        // The first request would otherwise wait for the code that maps tools.
-        if (config().protocol === 'chat-completions')
-          import('../providers/chat-completions/functions.js').catch(() => {});
-        this.#refreshTools();
-      },
+      onChange: () => this.#refreshTools(),
     });
     this.#settings = agentSettings(config, async () => {
       const own = await factsOf(pageDocument(), config().lang, config().context);

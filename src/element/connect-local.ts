@@ -5,7 +5,6 @@ import type { Appearance, PageActions } from '../ui/contract.js';
 import { mountPanel } from '../ui/panel.js';
 import { callPage } from './call-page.js';
 import { followLink, openPage } from './follow-link.js';
-import { withHostSettings } from './framed-settings.js';
 import { readImageOrigins, readSuggestions } from './lists.js';
 import { isHosted } from './open-state.js';
 import { languageOf, type SettingsElement } from './properties.js';
@@ -14,15 +13,14 @@ import { readSettings } from './settings.js';
 /** Runs the chat in this page, and shows it in the element's panel until `connection` aborts. */
 export async function connect(element: SettingsElement, store: ChatStore, connection: AbortController) {
   const { signal } = connection;
-  const host = isHosted()
-    ? await (await import('../frame/guest.js')).joinHost(() => element.fromOrigins, signal)
-    : undefined;
+  const guest = isHosted() ? await import('./connect-host.js') : undefined;
+  const host = await guest?.joinHost(() => element.fromOrigins, signal);
   signal.throwIfAborted();
 
   const whenDrawable = () => panel?.whenDrawable();
   function config() {
     const own = readSettings(element);
-    const settings = host ? withHostSettings(own, host.state.settings) : own;
+    const settings = host ? guest!.withHostSettings(own, host.state.settings) : own;
     return { ...settings, lang: settings.lang ?? languageOf(element), whenDrawable };
   }
   const owner: Owner = {
@@ -77,8 +75,7 @@ export async function connect(element: SettingsElement, store: ChatStore, connec
       imageOrigins: readImageOrigins(settings.imageOrigins, chat.source.pageUrl),
     };
     isDebugging = settings.debug;
-    for (const [name, value] of Object.entries(host?.state.theme ?? {}))
-      if (name.startsWith('--webmcp-chat-')) element.style.setProperty(name, value);
+    if (host) guest!.applyTheme(element, host.state.theme);
     draw();
   }
 

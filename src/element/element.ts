@@ -1,10 +1,10 @@
-import type { PropertyValues } from 'lit';
+import type { PropertyValues } from '@lit/reactive-element';
 import type { Message } from '../agent/conversation.js';
 import type { MessageInput } from '../agent/check-messages.js';
 import type { Status } from '../agent/status.js';
 import type { Tool } from '../agent/tool.js';
 import { ChatStore } from '../chat/store.js';
-import { launcherStyles, renderLauncher } from '../ui/launcher.js';
+import { launcherStyles, mountLauncher } from '../ui/launcher.js';
 import { AssignedMessages } from './assigned-messages.js';
 import { fire } from './events.js';
 import { Loader } from './loader.js';
@@ -36,6 +36,7 @@ export class WebMCPChat extends SettingsElement {
   readonly #store = new ChatStore(() => readSetting(this, 'user'));
   readonly #assigned = new AssignedMessages(this.#store);
   readonly #loader = new Loader(this, this.#store);
+  #drawLauncher?: ReturnType<typeof mountLauncher>;
   #unread = false;
   #isBusy = false;
   #mustRecall = true;
@@ -143,13 +144,6 @@ export class WebMCPChat extends SettingsElement {
     this.updated();
   }
 
-  /** The panel comes after this mark, where Lit does not remove it together with the launcher. */
-  protected override createRenderRoot(): HTMLElement | DocumentFragment {
-    const root = super.createRenderRoot();
-    this.renderOptions.renderBefore = root.appendChild(new Comment());
-    return root;
-  }
-
   protected override willUpdate(changed: PropertyValues<this>): void {
     this.normaliseFlags();
     const wasOpen = this.#mustRecall && !this.#isInline ? recallOpen(this) : undefined;
@@ -175,18 +169,18 @@ export class WebMCPChat extends SettingsElement {
       import('../sources/builtin/read/selection.js').catch(() => {});
   }
 
-  protected override render(): unknown {
+  protected override update(changed: PropertyValues<this>): void {
+    super.update(changed);
     const loading = this.#loader.progress;
-    if (this.#isInline && loading !== 'failed') return undefined;
     const { open, strings, heading } = this;
-    const intend = () => this.#loader.load();
-    const toggle = () => {
-      this.open = loading === 'failed' || !open;
-      intend();
-    };
-    return renderLauncher(
-      { open, unread: this.#unread, loading, lang: languageOf(this), strings, heading },
-      { toggle, intend },
-    );
+    const state = { open, unread: this.#unread, loading, lang: languageOf(this), strings, heading };
+    this.#drawLauncher ??= mountLauncher(this.renderRoot, {
+      intend: () => this.#loader.load(),
+      toggle: () => {
+        this.open = this.#loader.progress === 'failed' || !this.open;
+        this.#loader.load();
+      },
+    });
+    this.#drawLauncher(this.#isInline && loading !== 'failed' ? undefined : state);
   }
 }

@@ -1,4 +1,4 @@
-import { LitElement, type PropertyDeclaration, type PropertyDeclarations } from 'lit';
+import { ReactiveElement, type PropertyDeclaration, type PropertyDeclarations } from '@lit/reactive-element';
 import { flag } from './parsers.js';
 import { attributeOf, readSetting, ROWS, type Given, type NamesWith, type Setting } from './settings.js';
 
@@ -21,7 +21,7 @@ type Reflected = NamesWith<{ reflect: true }>;
 export interface SettingsElement extends Omit<Given, 'lang' | Reflected>, Required<Pick<Given, Reflected>> {}
 
 /** An element with a reactive property for each setting. */
-export class SettingsElement extends LitElement {
+export class SettingsElement extends ReactiveElement {
   static override properties: PropertyDeclarations = {
     ...Object.fromEntries(ROWS.map(([name, row]) => [name, declarationOf(name, row)])),
     // Declared so that a value set before the element was defined is kept.

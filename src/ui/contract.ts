@@ -70,9 +70,9 @@ export interface LauncherState {
 }
 
 export interface LauncherCommands {
-  toggle(): void;
+  toggle(this: void): void;
   /** The visitor points at or focuses the launcher. */
-  intend(): void;
+  intend(this: void): void;
 }
 
 /** The floating shell around the iframe of `frame-src`. */

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import type { Ui } from './context.js';
 import { CLOSE, icon, iconButton, SPARK } from './controls.js';
 import { launcherLabel } from './launcher.js';
-import { attention } from './turn.js';
+import { attention } from './attention.js';
 
 const NEW = 'M11 4H7a3 3 0 0 0-3 3v10a3 3 0 0 0 3 3h10a3 3 0 0 0 3-3v-4M10 14l1-4 7-7 3 3-7 7z';
 const HISTORY = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18m0 4v5l3 2';

@@ -1,5 +1,4 @@
-import { css, html, type TemplateResult } from 'lit';
-import { Directive, directive, type Part, type ElementPart } from 'lit/directive.js';
+import { css } from '@lit/reactive-element';
 import type { LauncherCommands, LauncherState } from './contract.js';
 
 // Model-written. They are here, not with the other texts, because the launcher shows before those load.
@@ -94,38 +93,43 @@ export const launcherStyles = css`
   }
 `;
 
-/** A popover leaves the top layer whenever it leaves the document, so each render puts it back. */
-const topLayer = directive(
-  class extends Directive {
-    render() {}
-    override update(part: Part) {
-      const element = (part as ElementPart).element as HTMLElement;
-      queueMicrotask(() => element.isConnected && element.togglePopover?.(true));
-    }
-  },
-);
+const ICONS = {
+  failed: 'M20 12a8 8 0 1 1-3-6.2L20 9m0-5v5h-5',
+  open: 'm6 9 6 6 6-6',
+  closed: 'M8 20A9 9 0 1 0 4 16l-1 5zM8 12h0m4 0h0m4 0h0',
+};
 
-export function renderLauncher(state: LauncherState, commands: LauncherCommands): TemplateResult {
-  const failed = state.loading === 'failed';
-  const intend = () => commands.intend();
-  const path = failed
-    ? 'M20 12a8 8 0 1 1-3-6.2L20 9m0-5v5h-5'
-    : state.open
-      ? 'm6 9 6 6 6-6'
-      : 'M8 20A9 9 0 1 0 4 16l-1 5zM8 12h0m4 0h0m4 0h0';
-  return html`<button
-    class="launcher"
-    part="launcher"
-    popover="manual"
-    aria-label=${launcherLabel(state) + (state.unread ? ' (1)' : '')}
-    aria-expanded=${state.open && !failed}
-    aria-busy=${state.loading === 'busy'}
-    @click=${() => commands.toggle()}
-    @pointerenter=${intend}
-    @focus=${intend}
-    ${topLayer()}
-  >
-    <slot name="launcher-icon"><svg viewBox="0 0 24 24"><path d=${path} /></svg></slot>
-    <i part="unread" ?hidden=${!state.unread}></i>
-  </button>`;
+const svgElement = (name: string) => document.createElementNS('http://www.w3.org/2000/svg', name);
+
+/**
+ * Returns the function that draws the launcher, or removes it if given no state. It uses no templates, so a
+ * page whose panel stays closed does not load Lit's renderer.
+ */
+export function mountLauncher(root: ParentNode, { toggle, intend }: LauncherCommands) {
+  const button = Object.assign(document.createElement('button'), {
+    className: 'launcher',
+    part: 'launcher',
+    popover: 'manual',
+    onclick: toggle,
+    onpointerenter: intend,
+    onfocus: intend,
+  });
+  const slot = button.appendChild(Object.assign(document.createElement('slot'), { name: 'launcher-icon' }));
+  const dot = button.appendChild(Object.assign(document.createElement('i'), { part: 'unread' }));
+  const svg = slot.appendChild(svgElement('svg'));
+  const path = svg.appendChild(svgElement('path'));
+  svg.setAttribute('viewBox', '0 0 24 24');
+
+  return function draw(state?: LauncherState): void {
+    if (!state) return button.remove();
+    const look = state.loading === 'failed' ? 'failed' : state.open ? 'open' : 'closed';
+    button.ariaLabel = launcherLabel(state) + (state.unread ? ' (1)' : '');
+    button.ariaExpanded = `${look === 'open'}`;
+    button.ariaBusy = `${state.loading === 'busy'}`;
+    dot.hidden = !state.unread;
+    path.setAttribute('d', ICONS[look]);
+    if (!button.parentNode) root.prepend(button);
+    // A popover leaves the top layer whenever it leaves the document.
+    if (button.isConnected) button.togglePopover?.(true);
+  };
 }

@@ -1,30 +1,6 @@
 import { css } from 'lit';
 
-// The log is out of flow and strictly contained, so that streamed text lays out nothing around it.
 export const logStyles = css`
-  .stage {
-    position: relative;
-    flex: 1;
-  }
-  .log {
-    position: absolute;
-    inset: 0;
-    display: flex;
-    flex-direction: column-reverse;
-    overflow: hidden auto;
-    overscroll-behavior: contain;
-    contain: strict;
-    background: var(--_bg);
-    outline-offset: -2px;
-  }
-  .inline .log {
-    overscroll-behavior: auto;
-  }
-  .transcript {
-    flex: 1 0 auto;
-    padding: 12px max(16px, 50% - 24em);
-    overflow-wrap: anywhere;
-  }
   .row {
     position: relative;
     padding: 4px 0;
@@ -47,9 +23,6 @@ export const logStyles = css`
   }
   .unformatted {
     white-space: pre-wrap;
-  }
-  .number {
-    white-space: nowrap;
   }
   .queued .bubble {
     border: 1px dashed var(--_muted);
@@ -106,36 +79,6 @@ export const logStyles = css`
     border: 1px solid var(--_border);
     background: var(--_bg);
     box-shadow: 0 2px 10px #0003;
-  }
-  .transcript.fresh {
-    display: grid;
-    align-content: end;
-  }
-  .empty {
-    display: grid;
-    justify-items: start;
-    gap: 8px;
-    padding: 4px;
-  }
-  .empty .mark {
-    font-size: 1.6em;
-  }
-  [part='greeting'] {
-    margin: 6px 0 10px;
-    font-size: 1.4em;
-    font-weight: 600;
-    line-height: 1.35;
-    text-wrap: balance;
-  }
-  [part='suggestion'] {
-    padding: 0.5em 1em;
-    border: 1px solid var(--_border);
-    border-radius: var(--_radius);
-    text-align: start;
-  }
-  [part='suggestion']:hover {
-    border-color: var(--_link);
-    background: var(--_surface);
   }
   .author {
     color: var(--_link);

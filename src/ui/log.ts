@@ -1,12 +1,15 @@
 import { html, nothing, render } from 'lit';
 import { callsOf, type Message, type ToolCall } from '../agent/conversation.js';
-import { bidiText, dirOf } from './bidi.js';
 import type { Ui } from './context.js';
-import { DOWN, element, focus, icon, iconButton, SPARK, textButton } from './controls.js';
+import type { PanelState } from './contract.js';
+import { adopt, DOWN, element, focus, iconButton, textButton } from './controls.js';
 import { follow } from './follow.js';
+import { holdUp } from './hold-up.js';
 import { loadReplyText } from './loaders.js';
+import { logStyles } from './log.styles.js';
+import { tellNews } from './news.js';
 import { createRow, type Row } from './row.js';
-import { holdUp, queueView, turnView } from './turn.js';
+import { queueView, turnView } from './turn.js';
 
 const MAX_DRAWN = 40;
 
@@ -23,9 +26,7 @@ const onlyCalls = (message: Message) =>
   message.role === 'assistant' && !message.content && !message.reasoning && !message.parts;
 
 /** The transcript. Only its last messages are drawn, and earlier ones as the reader nears them. */
-export function createLog(ui: Ui) {
-  const stage = element('stage');
-  const log = element('log');
+export function createLog(ui: Ui, stage: HTMLElement, log: HTMLElement) {
   const content = element('transcript');
   const list = element('rows');
   let rows = new Map<string, Row>();
@@ -35,9 +36,7 @@ export function createLog(ui: Ui) {
   let wasAway = false;
   let wasWaiting = false;
 
-  log.part.add('log');
-  log.role = 'group';
-  log.tabIndex = 0;
+  adopt(ui.root, logStyles);
   log.append(content);
 
   const scroll = follow(log, content, (nearTop) => {
@@ -93,15 +92,6 @@ export function createLog(ui: Ui) {
       else list.insertBefore(element, cursor);
   }
 
-  function emptyView() {
-    const { suggestions, dir } = ui.state;
-    const greeting = ui.state.greeting || ui.t.greeting;
-    return html`<div class="empty" part="empty">
-      <slot name="greeting"><span class="mark">${icon(SPARK)}</span><p part="greeting" dir=${dirOf(greeting, dir)}>${bidiText(greeting, dir)}</p></slot>
-      ${suggestions.map((text) => html`<button part="suggestion" dir=${dirOf(text, dir)} @click=${() => ui.draft.send(text)}>${bidiText(text, dir)}</button>`)}
-    </div>`;
-  }
-
   /** Unless `all` is set, only `messages` has changed, and only the rows that differ are touched. */
   function draw(all: boolean) {
     const { messages, status } = ui.state;
@@ -131,16 +121,19 @@ export function createLog(ui: Ui) {
       focus(log);
       scroll.toEnd();
     };
-    log.ariaLabel = t.conversation;
-    content.classList.toggle('fresh', !length);
+    content.hidden = !length;
     render(
-      html`${start ? textButton('earlier', t.earlier, showEarlier) : nothing}${length ? nothing : emptyView()}${list}${turnView(ui, waiting)}${queueView(ui)}`,
+      html`${start ? textButton('earlier', t.earlier, showEarlier) : nothing}${list}${turnView(ui, waiting)}${queueView(ui)}`,
       content,
     );
     const cue = status === 'awaiting-approval' ? t['call.awaiting-approval'] : holdUp(ui.state, t);
     const latest = cue ? textButton('latest', cue, jump) : iconButton('latest', t.latest, DOWN, jump);
-    render(html`${log}${wasAway && length ? latest : nothing}`, stage);
+    render(wasAway && length ? latest : nothing, stage);
   }
 
-  return { stage, log, draw, toEnd: scroll.toEnd, textOf: (id: string) => rows.get(id)?.text() ?? '' };
+  return {
+    draw,
+    toEnd: scroll.toEnd,
+    tellNews: (before: PanelState) => tellNews(ui, before, (id) => rows.get(id)?.text() ?? ''),
+  };
 }

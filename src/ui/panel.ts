@@ -1,26 +1,25 @@
 import { html, nothing, render } from 'lit';
 import type { Dispatch } from '../chat/commands.js';
 import { sleep } from '../shared/values.js';
-import { completedReplies, createAnnouncer } from './announcer.js';
+import { createAnnouncer } from './announcer.js';
 import { createComposer } from './composer.js';
 import { composerStyles } from './composer.styles.js';
 import { inBackground, type Ui } from './context.js';
 import type { PageActions, PanelState } from './contract.js';
 import { adopt, focus, textButton } from './controls.js';
-import { newlyDroppedFiles } from './dropped-files.js';
 import { headerView, type Page } from './header.js';
+import { attention } from './attention.js';
 import { launcherLabel, primaryLanguage } from './launcher.js';
 import { createLazy } from './lazy.js';
-import { loadBlocked, loadNotice, loadReplyText, loadThreads } from './loaders.js';
-import { createLog } from './log.js';
-import { logStyles } from './log.styles.js';
+import { loadBlocked, loadLog, loadNotice, loadReplyText, loadThreads } from './loaders.js';
 import { panelStyles } from './panel.styles.js';
 import { mountShell } from './shell.js';
+import { createStage } from './stage.js';
+import { stageStyles } from './stage.styles.js';
 import { en } from './texts/en.js';
-import { fill, LANGUAGES } from './texts/index.js';
-import { attention, holdUp } from './turn.js';
+import { LANGUAGES } from './texts/index.js';
 
-/** A stalled download of the Markdown code holds a reply's end back for this many milliseconds. */
+/** A stalled download of the code that draws a reply holds its end back for this many milliseconds. */
 const MAX_DRAW_WAIT = 5000;
 
 export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageActions) {
@@ -50,13 +49,13 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
     warn,
     t: en,
   } as Ui;
-  const log = createLog(ui);
-  const composer = createComposer(ui, log.toEnd);
+  const stage = createStage(ui);
+  const composer = createComposer(ui, stage.toEnd);
   const isShown = () => ui.state.open || ui.state.mode !== 'floating';
 
   ui.draft = composer.draft;
   content.tabIndex = -1;
-  adopt(root, panelStyles, logStyles, composerStyles);
+  adopt(root, panelStyles, stageStyles, composerStyles);
   panel.ondragover = (event) => !event.dataTransfer!.types.includes('Files');
   panel.ondrop = (event) => composer.attach(event.dataTransfer!.files, event);
   signal.onabort = () => ui.voice?.stop();
@@ -112,7 +111,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       page === 'threads'
         ? ui.need(loadThreads)?.threadsView(ui, () => show('chat'))
         : page === 'inspector' && state.inspector;
-    log.draw(true);
+    stage.draw(true);
     render(
       html`${headerView(ui, page, lowered, show)}
         <div class="body">
@@ -124,7 +123,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
               : nothing,
             other ? html`<div class="page">${other}</div>` : nothing,
           ]}
-          <div class="body" ?hidden=${!!other}>${log.stage}${composer.view()}</div>
+          <div class="body" ?hidden=${!!other}>${stage.element}${composer.view()}</div>
           <slot name="footer"></slot>
         </div>
         ${region}`,
@@ -174,7 +173,8 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       region.replaceChildren();
     }
     if (changed('status')) lazy.retry();
-    if (state.turn?.steps) lazy.need(loadReplyText);
+    // Markdown loads while the visitor types and the model thinks.
+    if (state.draft.text || state.messages.length) lazy.need(loadReplyText);
     if (changed('open')) [lowered, ui.deleting] = [false, undefined];
     if (changed('open') || changed('conversationId')) ui.voice?.stop();
     if (needs !== needed && (needs || needed === 'page')) lower(needs === 'page');
@@ -185,20 +185,18 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       )
     )
       redraw();
-    else if (isShown()) keepingFocus(() => log.draw(false));
+    else if (isShown()) keepingFocus(() => stage.draw(false));
 
-    const dropped = before ? newlyDroppedFiles(before, state) : [];
-    if (dropped.length) warn(fill(ui.t.fileDropped, { name: dropped.join(', ') }, state.lang));
     if (changed('open')) checkBlocked();
-    if (!before) enterFrame();
-    else if (isShown()) {
-      for (const id of completedReplies(before, state)) announce(log.textOf(id));
-      if (holdUp(state, ui.t) !== holdUp(before, ui.t)) announce(holdUp(state, ui.t));
-    }
+    if (before) stage.tellNews(before);
+    else enterFrame();
   }
 
-  const whenDrawable = async () =>
-    lazy.need(loadReplyText) ?? Promise.race([loadReplyText().catch(() => {}), sleep(MAX_DRAW_WAIT)]);
+  async function whenDrawable() {
+    const missing = [loadLog, loadReplyText].filter((load) => !lazy.need<unknown>(load));
+    if (missing.length)
+      await Promise.race([Promise.allSettled(missing.map((load) => load())), sleep(MAX_DRAW_WAIT)]);
+  }
 
   return { update, whenDrawable, dispose: shell.dispose };
 }

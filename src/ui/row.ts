@@ -2,7 +2,7 @@ import { html, nothing, render } from 'lit';
 import type { AssistantMessage, Feedback, Message, ToolCall, UserMessage } from '../agent/conversation.js';
 import { canRegenerate } from '../agent/outcomes.js';
 import type { MarkdownView } from '../markdown/contract.js';
-import { spokenText } from './announcer.js';
+import { spokenText } from './spoken-text.js';
 import { bidiText, dirOf } from './bidi.js';
 import { withModule, type Ui } from './context.js';
 import { DOWN, element, icon, iconButton } from './controls.js';

@@ -1,27 +1,10 @@
 import { html, nothing } from 'lit';
-import { callsOf, type UserMessage } from '../agent/conversation.js';
+import type { UserMessage } from '../agent/conversation.js';
 import type { Ui } from './context.js';
-import type { PanelState } from './contract.js';
 import { ALERT, CLOSE, focus, icon, iconButton, textButton } from './controls.js';
+import { holdUp } from './hold-up.js';
 import { userBubble } from './row.js';
 import { fill } from './texts/index.js';
-
-/** Where the visitor is needed, if anywhere: on the page to submit a form, or in the chat. */
-export function attention({ messages, status }: PanelState): 'page' | 'chat' | undefined {
-  if (callsOf(messages.at(-1)).some((call) => call.state === 'running' && call.draft)) return 'page';
-  return status === 'awaiting-approval' || status === 'error' || status === 'paused' ? 'chat' : undefined;
-}
-
-/** After one of these, a backend has said where it stopped. */
-const REFUSALS: unknown[] = ['setup', 'auth', 'rate-limit', 'quota', 'overflow'];
-
-/** Why the turn is not going on, in the visitor's words. */
-export function holdUp({ turn, retry }: PanelState, t: Ui['t']): string {
-  const kind = turn?.state === 'failed' ? turn.failure.kind : retry?.kind;
-  const doubt = turn?.inDoubt && !retry && !REFUSALS.includes(kind) ? ` ${t.mayHaveActed}` : '';
-  if (kind) return kind === 'offline' ? t.offline : (t[`error.${kind}`] ?? t['error.server']) + doubt;
-  return turn?.state === 'paused' ? t.paused + doubt : '';
-}
 
 /** What follows the last message: the wait for a reply, a failure or a pause. */
 export function turnView({ t, dispatch, state }: Ui, waiting: boolean) {

@@ -1,65 +1,86 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { calls, openChat } from '../support/chat.js';
+import { bundleAsASite } from '../../scripts/bundle-as-a-site.js';
+import { scriptedModel } from '../../src/testing/index.js';
+import { calls, chatPage, driveChat, openChat } from '../support/chat.js';
 import { useChromium } from '../support/chromium.js';
+import { WIDGET_SCRIPT } from '../support/site.js';
 
-/** The gzipped kB loaded in all by each stage. docs/performance.md has the current figures. */
-const BUDGET = { closed: 14, request: 70, answer: 96, call: 128 };
+/** The gzipped kB that have loaded by each stage, with the script tag. docs/performance.md has the current figures. */
+const BUDGET = { closed: 12, request: 50, call: 85, all: 118 };
+const BUNDLER_ALLOWANCE = 1.1;
+
+const MARKDOWN = /\/reply-text-/;
 
 const browser = useChromium();
 
-test('each stage stays within its byte budget', async ({ annotate }) => {
-  const { chat, site, page } = await openChat(browser, '', ['A **first** answer.', calls('look'), 'Done.'], {
-    attributes: '',
-  });
-  const gzipped = (path) => gzipSync(readFileSync(path.replace('/webmcp-chat', 'dist')), { level: 9 }).length;
-  async function check(stage) {
-    const scripts = site.requested.filter((path) => path.endsWith('.js'));
-    const kilobytes = scripts.reduce((sum, path) => sum + gzipped(path), 0) / 1000;
-    await annotate(`${stage}: ${kilobytes.toFixed(1)} kB`);
-    expect.soft(kilobytes, stage).toBeLessThanOrEqual(BUDGET[stage]);
-  }
+/** Goes through a first turn, and lets each stage have only the scripts that it cannot do without. */
+async function measure({ tags, files }) {
+  const model = scriptedModel([calls('look'), 'A **first** answer.']);
+  const start = chatPage(`tool('look', undefined, reads)`, '').replace(WIDGET_SCRIPT, tags);
+  const { site, page } = await browser.open({ model, pages: { '/': start, ...files } });
+  const chat = driveChat(page);
+  const gzipped = (path) =>
+    gzipSync(files[path] ?? readFileSync(path.replace('/webmcp-chat', 'dist')), { level: 9 }).length;
+  const loaded = () =>
+    site.requested.filter((path) => path.endsWith('.js')).reduce((sum, path) => sum + gzipped(path), 0) /
+    1000;
 
   await page.waitForLoadState('networkidle');
-  await check('closed');
+  const closed = loaded();
+
+  const held = new Set();
+  let isHeld = (_url) => true;
+  const release = () =>
+    Promise.all(
+      [...held].map((route) => isHeld(route.request().url()) || (held.delete(route) && route.continue())),
+    );
+  await page.route('**/*.js', (route) =>
+    isHeld(route.request().url()) ? held.add(route) : route.continue(),
+  );
 
   await chat.part('launcher').click();
-  await chat.part('input').waitFor();
-  await check('request');
+  await expect.poll(() => held.size).toBeGreaterThan(0);
+  // Once this later request is back, so are all that were started together with the first.
+  await page.evaluate(() => fetch('/').then(() => {}));
+  const firstRoundTrip = [...held].map((route) => route.request().url());
+  isHeld = (url) => !firstRoundTrip.includes(url);
+  await release();
+  await chat.type();
+  await expect.poll(() => model.requests.length).toBe(1);
+  const request = loaded();
 
-  await chat.send();
-  await chat.shows('first');
-  await check('answer');
-
-  await page.evaluate(`void tool('look', undefined, reads)`);
-  await chat.send();
+  isHeld = (url) => MARKDOWN.test(url);
+  await release();
   await chat.card('done').waitFor();
-  await check('call');
+  const call = loaded();
+
+  isHeld = () => false;
+  await release();
+  await chat.part('log').locator('strong').waitFor();
+  return { closed, request, call, all: loaded() };
+}
+
+test('one round trip opens the panel and sends a request, and each stage keeps its budget in both builds', async ({
+  annotate,
+}) => {
+  const tag = await measure({ tags: '<script src="/webmcp-chat/embed.js"></script>', files: {} });
+  const bundled = await measure(await bundleAsASite());
+  await annotate(`kB with the script tag: ${JSON.stringify(tag)}. Through Vite: ${JSON.stringify(bundled)}`);
+  for (const [stage, budget] of Object.entries(BUDGET)) {
+    expect.soft(tag[stage], stage).toBeLessThanOrEqual(budget);
+    expect.soft(bundled[stage], `${stage}, through Vite`).toBeLessThanOrEqual(tag[stage] * BUNDLER_ALLOWANCE);
+  }
 });
 
-test('the first request does not wait for Markdown, and its answer shows even if that never loads', async () => {
+test('an answer shows even if Markdown never loads', async () => {
   const { chat, page } = await openChat(browser, '', ['A **first** answer.']);
+  await page.route(MARKDOWN, (route) => route.abort());
   await chat.part('input').waitFor();
-  await page.route('**/chunks/*', (route) => route.abort());
   await chat.send();
   await chat.shows('A **first** answer.');
   await page.unrouteAll();
   await chat.part('reload').click();
   await chat.part('log').locator('strong').waitFor();
-});
-
-test('opening the panel takes one round trip', async () => {
-  const { chat, page } = await openChat(browser, '', [], { attributes: '' });
-  await page.waitForLoadState('networkidle');
-  const held = [];
-  await page.route('**/chunks/*', (route) => void held.push(route));
-  await chat.part('launcher').click();
-  await expect.poll(() => held.length).toBeGreaterThan(0);
-  // Once this later request is back, so are all that were started together with the first.
-  await page.evaluate(() => fetch('/').then(() => {}));
-
-  // Requests that follow from these are never answered.
-  await Promise.all(held.map((route) => route.continue()));
-  await expect.poll(() => chat.part('input').isVisible()).toBe(true);
 });

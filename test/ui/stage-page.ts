@@ -1,12 +1,12 @@
-import { render } from 'lit';
-import { launcherStyles, renderLauncher } from '../../src/ui/launcher.js';
+import { launcherStyles, mountLauncher } from '../../src/ui/launcher.js';
 import { createLazy } from '../../src/ui/lazy.js';
-import { loadReplyText } from '../../src/ui/loaders.js';
+import { loadLog, loadReplyText } from '../../src/ui/loaders.js';
+import '../../src/ui/log.js';
 import { mountPanel } from '../../src/ui/panel.js';
 import '../../src/ui/reply-text.js';
 
 // Loaded up front, so that `show` draws a reply at once.
-createLazy(() => {}).need(loadReplyText);
+[loadLog, loadReplyText].forEach(createLazy(() => {}).need);
 
 // The views with no agent behind them: a test sets any state with `show` and reads the commands in `sent`.
 const root = document.querySelector('webmcp-chat').attachShadow({ mode: 'open' });
@@ -18,6 +18,7 @@ function record(name, ...values) {
   return Promise.resolve(name === 'exportThread' ? '{"version":1}' : undefined);
 }
 const actions = new Proxy({}, { get: (_, name) => record.bind(null, name) });
+const drawLauncher = mountLauncher(root, { toggle: () => actions.toggle(), intend() {} });
 const panel = mountPanel(root, (command) => record(...Object.values(command)), actions);
 const initial = {
   open: true,
@@ -38,7 +39,7 @@ let state = initial;
 function show(changes, base = state) {
   state = { ...base, ...changes };
   document.documentElement.dir = state.dir;
-  render(renderLauncher({ unread: false, loading: 'idle', ...state }, actions), root);
+  drawLauncher({ unread: false, loading: 'idle', ...state });
   panel.update(state);
 }
 

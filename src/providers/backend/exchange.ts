@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { isObject, parseJson, type JsonObject } from '../../shared/values.js';
 import { endpointUrl, placeOf } from '../transport/endpoint.js';
-import { EVENT_LIMIT, type Attempt, type Exchange } from '../transport/stream.js';
+import { EVENT_LIMIT, type Exchange, type Reader } from '../transport/stream.js';
 import type { BackendReply } from './reply.js';
 
 /** What a protocol does with the events of one response. */
@@ -15,11 +15,14 @@ export interface EventReader {
 /** Posts `body` once, and reads a stream of JSON events. */
 export function backendExchange(endpoint: string, body: object, createReader: () => EventReader): Exchange {
   const url = endpointUrl(endpoint);
-  const prepare = async () => attempt(JSON.stringify(body), createReader(), placeOf(url));
+  const prepare = async () => ({
+    body: JSON.stringify(body),
+    createReader: async () => readEvents(createReader(), placeOf(url)),
+  });
   return { url, isUnsafeToRepeat: true, prepare };
 }
 
-function attempt(body: string, reader: EventReader, place: string): Attempt {
+function readEvents(reader: EventReader, place: string): Reader {
   const { reply } = reader;
   const { ending } = reply;
   let isText = false;
@@ -38,7 +41,6 @@ function attempt(body: string, reader: EventReader, place: string): Attempt {
   });
 
   return {
-    body,
     state: () => (reply.isEnded ? 'ended' : isText ? 'text' : 'other'),
     read(text, isLast) {
       if (ending.body !== undefined && ending.body.length < EVENT_LIMIT) ending.body += text;

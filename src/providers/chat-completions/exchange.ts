@@ -1,12 +1,14 @@
 import { newId } from '../../agent/conversation.js';
-import type { ModelEvent, ModelMessage, ModelRequest } from '../../agent/provider.js';
+import type { ModelMessage, ModelRequest } from '../../agent/provider.js';
+import { lazy } from '../../shared/lazy.js';
 import type { Complaint } from '../../shared/provider-failure.js';
 import { endpointUrl, placeOf, routeUrl } from '../transport/endpoint.js';
 import type { RequestError } from '../transport/retry.js';
 import type { Attempt, Exchange } from '../transport/stream.js';
-import type { Functions } from './functions.js';
+import { functionsFor, type Functions } from './functions.js';
 import { hasImages, replayOf, wireMessages, withoutImages, type Replay } from './history.js';
-import { replyReader } from './reply-reader.js';
+
+export const loadResponse = lazy(() => import('./response.js'));
 
 /** What an endpoint's refusals have shown. Later requests allow for it. */
 export type Quirks = Set<Complaint>;
@@ -30,11 +32,8 @@ export function createExchange(
   const usesTools = tools.length || messages.some(({ role }) => role === 'tool');
   let functions: Functions | undefined;
 
-  const loadFunctions = async () =>
-    (functions = (await import('./functions.js')).functionsFor(tools, quirks.has('descriptions')));
-
   async function prepare(lastFailure?: RequestError): Promise<Attempt> {
-    functions = usesTools ? await loadFunctions() : undefined;
+    functions = usesTools ? functionsFor(tools, quirks.has('descriptions')) : undefined;
     const sent = lastFailure?.hints.malformedCall ? [...messages, malformedCallNote(lastFailure)] : messages;
     const body = JSON.stringify({
       model,
@@ -42,37 +41,17 @@ export function createExchange(
       stream: true,
       stream_options: quirks.has('usage') ? undefined : { include_usage: true },
     });
-    const reply = replyReader();
-    let isText = false;
-
     return {
       body: functions?.addTools(body) ?? body,
-      state: () => (reply.ended ? 'ended' : isText ? 'text' : 'other'),
-      read(text, isLast) {
-        const events = reply.read(text, isLast);
-        isText = events.length > 0 && !reply.fragments.length && !reply.finished;
-        if (!reply.fragments.length) return events;
-        const withCalls = ({ read }: Functions) => [...events, ...read(reply.fragments.splice(0))];
-        // A model may write a call though it was offered no tool.
-        return functions ? withCalls(functions) : loadFunctions().then(withCalls);
-      },
-      async finish() {
-        const { ending, fields } = reply;
-        const isComplete = ending.whole && !ending.finish;
-        const calls = (isComplete && functions?.finish(reply.finished)) || [];
-        if (!isComplete || !(reply.hasText || calls.length))
-          throw (await import('../transport/failure.js')).failedReply(ending, placeOf(url));
-        const events = calls.map((call): ModelEvent => ({ type: 'call', call }));
-        if (latest || calls.length || Object.keys(fields).length) {
-          series = (latest?.model === reply.model && series) || newId();
-          events.push({
-            type: 'opaque',
-            opaque: { target, model: reply.model, series, fields } satisfies Replay,
-          });
-        }
-        return events;
-      },
+      createReader: async () => (await loadResponse()).responseReader(tools, placeOf(url), replayFor),
     };
+  }
+
+  function replayFor(reply: Pick<Replay, 'model' | 'fields'>, hasCalls: boolean): Replay | undefined {
+    const { model: answered, fields } = reply;
+    if (!latest && !hasCalls && !Object.keys(fields).length) return undefined;
+    series = (latest?.model === answered && series) || newId();
+    return { target, model: answered, series, fields };
   }
 
   return {

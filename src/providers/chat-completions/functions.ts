@@ -1,8 +1,5 @@
 import type { ChatCompletionFunctionTool } from 'openai/resources/chat/completions';
 import type { FunctionDefinition, ModelCall } from '../../agent/provider.js';
-import { CallAssembler } from './call-assembler.js';
-import type { CallDelta } from './chunk.js';
-import { cutOff } from '../transport/retry.js';
 import { mapSchema } from '../schema/index.js';
 
 /** Some Azure deployments refuse a longer description of a function, though not of its schema. */
@@ -43,11 +40,10 @@ function toolText(definition: FunctionDefinition, keepShort: boolean): string {
 
 export type Functions = ReturnType<typeof functionsFor>;
 
-/** All that one request needs for tools and calls. A chat without either never loads it. */
+/** Writes one request's tools, and the calls in its history. */
 export function functionsFor(definitions: FunctionDefinition[], keepShort: boolean) {
   const schemas = new Map(definitions.map(({ name, parameters }) => [name, parameters]));
   const mappingOf = (call: ModelCall) => mapSchema(schemas.get(call.name));
-  const assembler = new CallAssembler();
   /** The id that each call of the history goes by in this request. */
   const wireIds = new Map<string, string>();
   let count = 0;
@@ -73,17 +69,5 @@ export function functionsFor(definitions: FunctionDefinition[], keepShort: boole
       const called = { name, arguments: mappingOf(call).toWire(call.arguments) };
       return { id, type: 'function', function: called, ...(isOwn && call.opaque) };
     },
-
-    read: (fragments: CallDelta[]) => assembler.read(fragments),
-
-    /** The reply's calls, with the property keys of their tools' own schemas. */
-    finish: (hasFinishReason: boolean) =>
-      assembler.finish().map((call) => {
-        const { parameters, fromWire } = mappingOf(call);
-        const text = call.arguments.trim();
-        // A gateway may add `[DONE]` to a stream that broke off between the name and the arguments.
-        if (!text && !hasFinishReason && Object.keys(parameters.properties!).length) throw cutOff();
-        return { ...call, arguments: !text || text === 'null' ? '{}' : fromWire(call.arguments) };
-      }),
   };
 }

@@ -1,7 +1,7 @@
 import type { Provider } from '../../agent/provider.js';
 import type { HeadersSource } from '../transport/endpoint.js';
 import { streamWithRetries, type TransportOptions } from '../transport/stream.js';
-import { createExchange, type Quirks } from './exchange.js';
+import { createExchange, loadResponse, type Quirks } from './exchange.js';
 
 export type { HeadersSource };
 
@@ -14,6 +14,8 @@ export interface ChatCompletionsOptions extends TransportOptions {
 /** A provider for any endpoint that streams OpenAI Chat Completions. */
 export function chatCompletions(options: ChatCompletionsOptions): Provider {
   const quirks: Quirks = new Set();
+  // A request that finds it missing tries again.
+  loadResponse().catch(() => {});
   return {
     stream: (request) =>
       streamWithRetries(options, request.signal, () => createExchange(options, request, quirks)),

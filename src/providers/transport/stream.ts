@@ -28,11 +28,17 @@ export interface Exchange {
   adapt?(refusal: Hints): boolean;
 }
 
-/** One HTTP request, and the reader of its response. */
+/** One HTTP request. */
 export interface Attempt {
   body: string;
-  /** The events in the next piece of the response. Return a promise only when needed, since each costs time. */
-  read(text: string, isLast: boolean): ModelEvent[] | Promise<ModelEvent[]>;
+  /** Called as the request leaves, so that the reader's code can load while the model thinks. */
+  createReader(): Promise<Reader>;
+}
+
+/** Reads one response. */
+export interface Reader {
+  /** The events in the next piece of the response. */
+  read(text: string, isLast: boolean): ModelEvent[];
   /** `text` lets the transport read less often. After `ended`, it reads no more. */
   state(): 'text' | 'other' | 'ended';
   /** The closing events. Throws unless the reply is complete. */
@@ -70,7 +76,10 @@ export async function* streamWithRetries(
         signal: link.signal,
       });
       mayHaveActed = !!exchange.isUnsafeToRepeat;
-      const response = await abortable(send(request), link.signal);
+      const [response, reader] = await abortable(
+        Promise.all([send(request), attempt.createReader()]),
+        link.signal,
+      );
       if (response.status === 429) mayHaveActed = false;
       const read = link.open(response);
       if (!response.ok) {
@@ -79,17 +88,16 @@ export async function* streamWithRetries(
       }
 
       const decoder = new TextDecoder();
-      while (attempt.state() !== 'ended') {
-        const { done, value } = await read(attempt.state() === 'text');
+      while (reader.state() !== 'ended') {
+        const { done, value } = await read(reader.state() === 'text');
         // An abort cancels the reader, which looks like a clean end.
         if (done) link.signal.throwIfAborted();
-        const events = attempt.read(decoder.decode(value, { stream: true }), done);
-        for (const event of Array.isArray(events) ? events : await events) {
+        for (const event of reader.read(decoder.decode(value, { stream: true }), done)) {
           isShown ||= event.type !== 'usage';
           yield event;
         }
       }
-      yield* await attempt.finish();
+      yield* await reader.finish();
       return;
     } catch (thrown) {
       signal.throwIfAborted();

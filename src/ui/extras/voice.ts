@@ -1,4 +1,4 @@
-import { spokenText } from '../announcer.js';
+import { spokenText } from '../spoken-text.js';
 import type { Ui } from '../context.js';
 import { enExtras } from '../texts/en-extras.js';
 
