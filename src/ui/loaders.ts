@@ -1,5 +1,4 @@
 /** The views that load on first use. `Ui.need` tells them apart by these functions, so each has only one. */
-export const loadLog = () => import('./log.js');
 export const loadCalls = () => import('./calls/run.js');
 export const loadAttachments = () => import('./extras/attachments.js');
 export const loadVoice = () => import('./extras/voice.js');

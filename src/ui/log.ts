@@ -121,7 +121,7 @@ export function createLog(ui: Ui, stage: HTMLElement, log: HTMLElement) {
       focus(log);
       scroll.toEnd();
     };
-    content.hidden = !length;
+    content.hidden = !length && !ui.state.queue.length;
     render(
       html`${start ? textButton('earlier', t.earlier, showEarlier) : nothing}${list}${turnView(ui, waiting)}${queueView(ui)}`,
       content,

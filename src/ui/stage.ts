@@ -3,8 +3,9 @@ import { bidiText, dirOf } from './bidi.js';
 import type { Ui } from './context.js';
 import type { PanelState } from './contract.js';
 import { element, icon, SPARK } from './controls.js';
-import { loadLog } from './loaders.js';
 import type { createLog } from './log.js';
+
+export const loadLog = () => import('./log.js');
 
 function emptyView(ui: Ui) {
   const { suggestions, dir } = ui.state;

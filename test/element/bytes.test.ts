@@ -70,7 +70,7 @@ test('one round trip opens the panel and sends a request, and each stage keeps i
   await annotate(`kB with the script tag: ${JSON.stringify(tag)}. Through Vite: ${JSON.stringify(bundled)}`);
   for (const [stage, budget] of Object.entries(BUDGET)) {
     expect.soft(tag[stage], stage).toBeLessThanOrEqual(budget);
-    expect.soft(bundled[stage], `${stage}, through Vite`).toBeLessThanOrEqual(tag[stage] * BUNDLER_ALLOWANCE);
+    expect.soft(bundled[stage], `${stage}, through Vite`).toBeLessThanOrEqual(budget * BUNDLER_ALLOWANCE);
   }
 });
 

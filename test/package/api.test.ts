@@ -34,7 +34,7 @@ test('the manifest has every reactive property, and knows which are reflected', 
 });
 
 test('the tables of docs/theming.md have the slots of the UI', () => {
-  expect(namesOf(element.slots)).toEqual(found(/<slot name="(.+?)"/g));
+  expect(namesOf(element.slots)).toEqual(found(/(?:<slot name="|'slot'\), { name: ')([\w-]+)/g));
 });
 
 test('the tables of docs/theming.md have the tokens of the UI', () => {

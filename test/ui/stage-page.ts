@@ -1,9 +1,10 @@
 import { launcherStyles, mountLauncher } from '../../src/ui/launcher.js';
 import { createLazy } from '../../src/ui/lazy.js';
-import { loadLog, loadReplyText } from '../../src/ui/loaders.js';
+import { loadReplyText } from '../../src/ui/loaders.js';
 import '../../src/ui/log.js';
 import { mountPanel } from '../../src/ui/panel.js';
 import '../../src/ui/reply-text.js';
+import { loadLog } from '../../src/ui/stage.js';
 
 // Loaded up front, so that `show` draws a reply at once.
 [loadLog, loadReplyText].forEach(createLazy(() => {}).need);
