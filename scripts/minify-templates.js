@@ -13,6 +13,7 @@ export async function minifyTemplates(folder) {
   for (const name of readdirSync(folder, { recursive: true })) {
     const path = join(folder, name);
     const code = path.endsWith('.js') ? readFileSync(path, 'utf8') : '';
+    // oxlint-disable-next-line typescript/await-thenable -- The plugin's types omit that this is async.
     const result = /\b(css|html) ?`/.test(code) && (await transform.call(context, code, path));
     if (result) writeFileSync(path, result.code);
   }

@@ -5,7 +5,7 @@ import { normalizePath } from 'vite';
 const ROOTS = {
   closed: ['index', 'polyfill/forms/index', 'polyfill/frames/index', 'sources/builtin/read/selection'],
   chat: ['element/connect-local'],
-  reply: ['ui/log', 'agent/conclusion', 'providers/chat-completions/response'],
+  replies: ['ui/log', 'agent/conclusion', 'providers/chat-completions/response'],
   calls: ['agent/calls', 'sources/page/execute', 'ui/calls/run'],
   // A `frame-src` host has no chat of its own.
   host: [
@@ -23,7 +23,7 @@ function chunkOf(isIn) {
   if (isIn('closed')) return null;
   if (isIn('chat')) return isIn('host') ? 'shell' : 'chat';
   if (isIn('host')) return null;
-  if (isIn('reply')) return 'reply';
+  if (isIn('replies')) return 'replies';
   return isIn('calls') && !isIn('optional') ? 'calls' : null;
 }
 

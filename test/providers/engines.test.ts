@@ -14,7 +14,7 @@ const PAGE = html(`<webmcp-chat endpoint="/api/chat"></webmcp-chat>
 describe.each(ENGINES)('$name', (engine) => {
   const open = useEngine(engine);
 
-  test('a turn outlasts a failed download of the code for tools, and then a busy model', async () => {
+  test('a turn outlasts a failed download of the code for replies, and then a busy model', async () => {
     const model = scriptedModel([
       new Response(null, { status: 503 }),
       { calls: [{ name: 'hours' }] },
@@ -22,7 +22,7 @@ describe.each(ENGINES)('$name', (engine) => {
     ]);
     const site = await startSite({ pages: { '/': PAGE }, model });
     onTestFinished(() => site.close());
-    const chunk = readdirSync('dist/chunks').find((name) => name.startsWith('functions-'));
+    const chunk = readdirSync('dist/chunks').find((name) => name.startsWith('replies-'));
     let downloads = 0;
     site.pages[`/webmcp-chat/chunks/${chunk}`] = () =>
       downloads++ ? undefined : new Response(null, { status: 503 });
