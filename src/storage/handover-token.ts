@@ -1,6 +1,7 @@
 import { newId } from '../agent/conversation.js';
 import type { Handover } from '../agent/recovery.js';
 import { isObject, parseJson, sleep } from '../shared/values.js';
+import { StorageError } from './format.js';
 
 interface StoredToken {
   token: string;
@@ -36,6 +37,7 @@ export class HandoverToken {
     return waited > 0;
   }
 
+  /** Rejects if the database does not answer, because a copy of the tab may then have the token too. */
   async take(): Promise<Handover | undefined> {
     const found = parseJson(sessionStorage.getItem(this.key) ?? '');
     if (!isObject(found)) return undefined;
@@ -43,9 +45,12 @@ export class HandoverToken {
     const stored = (this.#claiming = { claimant: newId(), ...(found as unknown as StoredToken) });
     const isOurs = await import('./database.js')
       .then(({ claim }) => claim(stored.token, stored.claimant))
-      // Without IndexedDB, holding the token has to be proof enough.
-      .catch(() => true);
-    this.#claiming = undefined;
+      .catch((error: unknown) => {
+        if (error instanceof StorageError) throw error;
+        // Without IndexedDB, holding the token has to be proof enough.
+        return true;
+      })
+      .finally(() => (this.#claiming = undefined));
     if (!isOurs) return undefined;
     this.tab = stored.tab;
     return { age: Date.now() - stored.at };

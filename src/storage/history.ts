@@ -66,11 +66,16 @@ export class History implements Store {
       if (opened.conversation?.turn && (await this.#token.arrivesLate()))
         opened.conversation = await this.#tab.load();
       if (this.#isClosed) return opened;
-      opened.handover = await this.#token.take();
+      let isAnswered = true;
+      opened.handover = await this.#token.take().catch((error: unknown) => {
+        isAnswered = false;
+        return this.#report(error);
+      });
       this.#hasHandover = !!opened.handover;
-      opened.isCopy = !!opened.conversation?.turn && !opened.handover;
-      if (opened.isCopy && !this.#own.get('current'))
-        opened.conversation = assumeStarted(opened.conversation!);
+      if (opened.conversation?.turn && !opened.handover) {
+        opened.isCopy = isAnswered;
+        if (!this.#own.get('current')) opened.conversation = assumeStarted(opened.conversation);
+      }
       if (this.#options.keepsThreads) {
         const { ThreadSync } = await import('./thread-sync.js');
         const threadSync = new ThreadSync(this.#options, this.#own, this.#token.tab);

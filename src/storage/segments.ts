@@ -3,7 +3,7 @@
  * are encrypted with a key that does not. A segment never changes, which lets copies of a tab share it.
  */
 import { newId, type Attachment } from '../agent/conversation.js';
-import { sweep, withDatabase } from './database.js';
+import { sweep, transact } from './database.js';
 import { StorageError } from './format.js';
 
 export interface SegmentRef {
@@ -36,26 +36,31 @@ async function writeSegment(records: Records): Promise<SegmentRef> {
     new TextEncoder().encode(JSON.stringify(records)),
   );
   const id = newId();
-  await withDatabase(async (database) => {
-    await database.put('segments', { at: Date.now(), iv, data }, id);
-    await sweep(database, 'segments');
+  await transact(['segments'], 'readwrite', async (transaction) => {
+    await transaction.objectStore('segments').put({ at: Date.now(), iv, data }, id);
+    await sweep(transaction, 'segments');
   });
   return { id, key: (await crypto.subtle.exportKey('jwk', key)).k! };
 }
 
 /** The records by name. A later segment's record replaces an earlier one's. */
-export function readSegments(refs: SegmentRef[]): Promise<Map<number | string, string>> {
-  return withDatabase(async (database) => {
-    const read = async ({ id, key: k }: SegmentRef) => {
-      const segment = await database.get('segments', id);
+export async function readSegments(refs: SegmentRef[]): Promise<Map<number | string, string>> {
+  const segments = await transact(['segments'], 'readwrite', (transaction) => {
+    const store = transaction.objectStore('segments');
+    const use = async ({ id, key }: SegmentRef) => {
+      const segment = await store.get(id);
       if (!segment) throw new StorageError('storage-damaged');
-      if (segment.at < Date.now() - DAY) await database.put('segments', { ...segment, at: Date.now() }, id);
-      const key = await crypto.subtle.importKey('jwk', { kty: 'oct', k }, 'AES-GCM', false, ['decrypt']);
-      const plain = await crypto.subtle.decrypt({ name: 'AES-GCM', iv: segment.iv }, key, segment.data);
-      return JSON.parse(new TextDecoder().decode(plain)) as Records;
+      if (segment.at < Date.now() - DAY) await store.put({ ...segment, at: Date.now() }, id);
+      return { ...segment, k: key };
     };
-    return new Map((await Promise.all(refs.map(read))).flat());
+    return Promise.all(refs.map(use));
   });
+  const decrypt = async ({ k, iv, data }: (typeof segments)[number]) => {
+    const key = await crypto.subtle.importKey('jwk', { kty: 'oct', k }, 'AES-GCM', false, ['decrypt']);
+    const plain = await crypto.subtle.decrypt({ name: 'AES-GCM', iv }, key, data);
+    return JSON.parse(new TextDecoder().decode(plain)) as Records;
+  };
+  return new Map((await Promise.all(segments.map(decrypt))).flat());
 }
 
 /** Returns the text that `readFiles` takes. */

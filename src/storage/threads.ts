@@ -1,5 +1,5 @@
 import { newId, type Conversation, type Message } from '../agent/conversation.js';
-import { DELETED, LIFETIME, withDatabase, type Database } from './database.js';
+import { DELETED, LIFETIME, transact } from './database.js';
 import {
   checkHead,
   decode,
@@ -53,8 +53,8 @@ export class Threads {
   }
 
   list(): Promise<ThreadSummary[]> {
-    return this.#next(async (database) => {
-      const rows = await database.getAllFromIndex('threads', 'owner', this.owner);
+    return this.#next(['threads'], 'readonly', async (transaction) => {
+      const rows = await transaction.objectStore('threads').index('owner').getAll(this.owner);
       return rows
         .filter((row) => 'head' in row)
         .map(({ id, title, updatedAt }) => ({ id, title, updatedAt }))
@@ -89,9 +89,8 @@ export class Threads {
   }
 
   save(conversation: Conversation): Promise<void> {
-    return this.#next(async (database) => {
+    return this.#next(['threads', 'messages'], 'readwrite', async (transaction) => {
       const link: Link = this.#links.get(conversation.id) ?? { threadId: conversation.id, saved: [] };
-      const transaction = database.transaction(['threads', 'messages'], 'readwrite');
       const [threads, records] = [transaction.objectStore('threads'), transaction.objectStore('messages')];
       const row = await threads.get(link.threadId);
       const isInStep = !!row && 'head' in row && row.revision === link.revision;
@@ -110,7 +109,7 @@ export class Threads {
             await records.put(JSON.stringify({ ...stored, feedback }), [link.threadId, index]);
         }
         link.saved = messages;
-        return transaction.done;
+        return;
       }
       const id = row && !isInStep ? newId() : link.threadId;
       const revision = newId();
@@ -137,8 +136,7 @@ export class Threads {
   }
 
   delete(id: string): Promise<void> {
-    return this.#next(async (database) => {
-      const transaction = database.transaction(['threads', 'messages'], 'readwrite');
+    return this.#next(['threads', 'messages'], 'readwrite', async (transaction) => {
       const threads = transaction.objectStore('threads');
       const now = Date.now();
       const tombstones = await threads.index('owner').getAll(DELETED);
@@ -146,17 +144,16 @@ export class Threads {
         ...tombstones.flatMap((old) => (old.updatedAt < now - LIFETIME ? threads.delete(old.id) : [])),
         threads.put({ id, owner: DELETED, updatedAt: now }),
         transaction.objectStore('messages').delete(messagesOf(id)),
-        transaction.done,
       ]);
     });
   }
 
   /** A thread may also be missing because the browser has evicted the database. */
   wasDeleted(id: string): Promise<boolean> {
-    return this.#next(async (database) => {
-      const row = await database.get('threads', id);
+    return this.#next(['threads', 'claims'], 'readonly', async (transaction) => {
+      const row = await transaction.objectStore('threads').get(id);
       // Version 0.1.0 recorded deletions in `claims`.
-      return row ? row.owner === DELETED : !!(await database.get('claims', `deleted ${id}`));
+      return row ? row.owner === DELETED : !!(await transaction.objectStore('claims').get(`deleted ${id}`));
     });
   }
 
@@ -173,8 +170,7 @@ export class Threads {
   }
 
   #read(id: string) {
-    return this.#next(async (database) => {
-      const transaction = database.transaction(['threads', 'messages']);
+    return this.#next(['threads', 'messages'], 'readonly', async (transaction) => {
       const [row, records] = await Promise.all([
         transaction.objectStore('threads').get(id),
         transaction.objectStore('messages').getAll(messagesOf(id)),
@@ -186,9 +182,9 @@ export class Threads {
   }
 
   /** One piece of work at a time, in the order asked. */
-  #next<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
-    const result = this.#work.then(() => withDatabase(work));
+  readonly #next: typeof transact = (stores, mode, work) => {
+    const result = this.#work.then(() => transact(stores, mode, work));
     this.#work = result.catch(() => {});
     return result;
-  }
+  };
 }
