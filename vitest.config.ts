@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { playwright } from '@vitest/browser-playwright';
 import { configDefaults, defineConfig } from 'vitest/config';
@@ -18,16 +19,40 @@ const RUNTIME_TESTS = [
   'test/demo/assistant.test.ts',
 ];
 
-/** Left out of a plain `npm test`, to keep it short. `.ci/run` and `npx vitest run PATH` run them. */
-const SLOW_TESTS = [
-  'test/{bench,local-model,search}/**',
-  'test/**/{bfcache,forms,reloads}.test.ts',
-  'test/conformance/{frames,polyfill-guards}.test.ts',
-  'test/demo/by-hand.test.ts',
-  'test/relay/{fair-use,redis,runtimes,small-heap}.test.ts',
-  'test/server-tools/{mcp,recipes}.test.ts',
-  'test/ui/{accessibility,attachments,files,replies}.test.ts',
-];
+/** A plain `npm test` runs every test in src/, and one file from each folder of test/. `.ci/run` runs them all. */
+const MAIN_TESTS = {
+  bench: 'judge',
+  builtin: 'navigate',
+  conformance: 'one-document',
+  demo: 'assistant',
+  element: 'element',
+  frames: 'cross-origin',
+  history: 'navigation',
+  inspector: 'inspector',
+  'local-model': 'endpoint',
+  loop: 'consent',
+  markdown: 'images',
+  package: 'imports',
+  protocols: 'browser',
+  providers: 'element',
+  relay: 'cli',
+  search: 'search-site',
+  'server-tools': 'widget',
+  support: 'engines',
+  ui: 'panel',
+};
+
+/** Throws if a folder has tests and none is named above, so that a new or renamed file cannot leave an area out. */
+function otherTests() {
+  const root = new URL('test/', import.meta.url);
+  const folders = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return folders.flatMap(({ name: folder }) => {
+    const files = readdirSync(new URL(folder, root)).filter((file) => file.endsWith('.test.ts'));
+    const main = `${MAIN_TESTS[folder as keyof typeof MAIN_TESTS]}.test.ts`;
+    if (files.length && !files.includes(main)) throw new Error(`MAIN_TESTS names no file of test/${folder}.`);
+    return files.filter((file) => file !== main).map((file) => `test/${folder}/${file}`);
+  });
+}
 
 export default defineConfig(({ mode }) => {
   /** `npm test` uses the mode `quick`, which limits the browsers unless `WEBMCP_BROWSERS` names them. */
@@ -38,7 +63,7 @@ export default defineConfig(({ mode }) => {
   });
 
   const isQuick = mode === 'quick' && !process.env.WEBMCP_BROWSERS;
-  const exclude = [...configDefaults.exclude, ...(isQuick ? SLOW_TESTS : [])];
+  const exclude = [...configDefaults.exclude, ...(isQuick ? otherTests() : [])];
 
   return {
     test: {

@@ -19,6 +19,9 @@ export function findChromium() {
 /** Even headless, each new window renders its address bar's popups, which doubles the cost of a short test. */
 const UNSEEN = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup';
 
+/** Each context starts a spare renderer that a test seldom uses. Benchmarks keep it, as a visitor's browser does. */
+const DISABLED = process.env.VITEST ? `${UNSEEN},SpareRendererForSitePerProcess` : UNSEEN;
+
 /** Playwright launch options. Without an installed browser, Playwright uses the one that it downloaded. */
 export function chromiumOptions({ native = false } = {}) {
   return {
@@ -28,8 +31,8 @@ export function chromiumOptions({ native = false } = {}) {
       '--disable-quic',
       // Chromium reads only the last `--disable-features`.
       ...(native
-        ? ['--enable-features=WebMCP', `--disable-features=${UNSEEN}`]
-        : [`--disable-features=WebMCP,${UNSEEN}`]),
+        ? ['--enable-features=WebMCP', `--disable-features=${DISABLED}`]
+        : [`--disable-features=WebMCP,${DISABLED}`]),
     ],
   };
 }
