@@ -2,27 +2,34 @@
  * What a tab moved out of `sessionStorage`: messages and unsent files. IndexedDB outlives the tab, so they
  * are encrypted with a key that does not. A segment never changes, which lets copies of a tab share it.
  */
-import { newId, type Attachment } from '../agent/conversation.js';
+import { newId, type Attachment, type Message } from '../agent/conversation.js';
 import { sweep, transact } from './database.js';
-import { StorageError } from './format.js';
+import { encodeMessage, StorageError } from './format.js';
 
 export interface SegmentRef {
   id: string;
   key: string;
 }
 
-export type Records = [name: number | string, record: string][];
+export type NamedMessage = [name: number | string, message: Message];
+type Records = [name: number | string, record: string][];
 
 const DAY = 24 * 3600_000;
 
 /** Characters in one segment. Encoding many more would hold the page up. */
-const SEGMENT_SIZE = 1_000_000;
+const SEGMENT_SIZE = 500_000;
 
-export async function writeSegments(records: Records): Promise<SegmentRef[]> {
+export async function writeSegments(messages: NamedMessage[]): Promise<SegmentRef[]> {
   const refs: SegmentRef[] = [];
-  for (let start = 0, end = 0; start < records.length; start = end) {
-    for (let size = 0; size < SEGMENT_SIZE && end < records.length;) size += records[end++]![1].length;
-    refs.push(await writeSegment(records.slice(start, end)));
+  for (let next = 0; next < messages.length;) {
+    const records: Records = [];
+    for (let size = 0; size < SEGMENT_SIZE && next < messages.length;) {
+      const [name, message] = messages[next++]!;
+      const record = encodeMessage(message);
+      records.push([name, record]);
+      size += record.length;
+    }
+    refs.push(await writeSegment(records));
   }
   return refs;
 }

@@ -1,5 +1,5 @@
 /** Characters that we keep in `sessionStorage` at most, and the quota that browsers give an origin. */
-const MAX_SIZE = 500_000;
+export const MAX_SIZE = 500_000;
 const QUOTA = 5_000_000;
 
 /** Our keys in `sessionStorage`, kept within a share of its quota. Writes are synchronous, so they finish before a navigation. */

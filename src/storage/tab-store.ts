@@ -10,16 +10,16 @@ import {
   StorageError,
   type Problem,
 } from './format.js';
-import { StorageQuota } from './storage-quota.js';
-import type { Records, SegmentRef } from './segments.js';
+import { MAX_SIZE, StorageQuota } from './storage-quota.js';
+import type { NamedMessage, SegmentRef } from './segments.js';
 
 const MESSAGES_PER_TASK = 100;
 
 /** Messages by the names of their records: an index in the transcript, or the id of one in the queue. */
-function* byName({ messages, queue }: Conversation): Generator<[number | string, Message]> {
-  yield* messages.entries();
-  for (const message of queue) yield [message.id, message];
-}
+const byName = ({ messages, queue }: Conversation): NamedMessage[] => [
+  ...messages.entries(),
+  ...queue.map((message): NamedMessage => [message.id, message]),
+];
 
 /** A head cannot move out to a segment, so it only names the queued messages, which may hold files. */
 const encodeHead = (conversation: Conversation, segments: SegmentRef[]) =>
@@ -98,14 +98,17 @@ export class TabStore {
         if (!this.isCurrent) this.#report(problemOf(error));
       })
       .finally(() => (this.#moving = undefined));
-    return this.isCurrent ? undefined : this.#moving;
+    // Whoever waits goes on in a task of its own, since the move's last one is long already.
+    return this.isCurrent ? undefined : this.#moving.then(() => sleep());
   }
 
   /** The head goes last, and only if every message is in place, so the record is never half written. */
   #write(conversation: Conversation, limit = Infinity): 'more' | undefined {
     this.isCurrent = false;
-    for (const [name, message] of byName(conversation)) {
-      if (message === this.#saved.get(name)) continue;
+    const changed = byName(conversation).filter(([name, message]) => message !== this.#saved.get(name));
+    // What cannot fit goes straight to segments.
+    if (changed.reduce((size, [, { content }]) => size + content.length, 0) > MAX_SIZE) return;
+    for (const [name, message] of changed) {
       if (!limit--) return 'more';
       if (!this.records.set(name, encodeMessage(message))) return;
       this.#saved.set(name, message);
@@ -125,11 +128,9 @@ export class TabStore {
     do {
       const conversation = this.#latest;
       if (!conversation) return;
-      const named = new Map(byName(conversation));
-      const moving = [...named].flatMap(([name, message]): Records => {
-        const record = message === this.#saved.get(name) ? this.records.get(name) : encodeMessage(message);
-        return record === null ? [] : [[name, record]];
-      });
+      const moving = byName(conversation).filter(
+        ([name, message]) => message !== this.#saved.get(name) || this.records.get(name) !== null,
+      );
       if (!moving.length) throw new StorageError('storage-full');
       const written = await writeSegments(moving);
       if (this.#latest?.id !== conversation.id) continue;
@@ -146,7 +147,7 @@ export class TabStore {
         throw new StorageError('storage-full');
       }
       this.#segments = segments;
-      for (const [name] of moving) this.#saved.set(name, named.get(name)!);
+      for (const [name, message] of moving) this.#saved.set(name, message);
       this.#write(this.#latest);
     } while (!this.isCurrent);
   }
