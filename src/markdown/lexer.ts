@@ -21,7 +21,10 @@ export interface FootnoteMark {
 
 const FOOTNOTE_MARK = /^\[\^([\w-]{1,40})\]/;
 
-/** GitHub's Markdown without raw HTML, and without the single tilde that people write for "about". */
+/**
+ * GitHub's Markdown without raw HTML, and without the single tilde that people write for "about". marked tries every
+ * rule of a custom tokenizer everywhere, and its patterns are slow to compile, so each rule first looks for its mark.
+ */
 class ChatTokenizer extends Tokenizer {
   /** Whether definitions may still come. If so, `[text][label]` shows as its text meanwhile. */
   awaitsDefinitions = false;
@@ -34,12 +37,20 @@ class ChatTokenizer extends Tokenizer {
     return undefined;
   }
 
+  override link(source: string) {
+    return /^!?\[/.test(source) ? super.link(source) : undefined;
+  }
+
+  override autolink(source: string) {
+    return source[0] === '<' ? super.autolink(source) : undefined;
+  }
+
   override del(source: string, masked: string, previous?: string) {
     return source.startsWith('~~') ? super.del(source, masked, previous) : undefined;
   }
 
   override blockquote(source: string) {
-    return TOO_MANY_MARKERS.test(source) || source.startsWith('>=') ? undefined : super.blockquote(source);
+    return /^(?!>=) *>/.test(source) && !TOO_MANY_MARKERS.test(source) ? super.blockquote(source) : undefined;
   }
 
   /** Display maths is one paragraph, whatever its lines start with. */
@@ -52,7 +63,7 @@ class ChatTokenizer extends Tokenizer {
   }
 
   override lheading(source: string) {
-    const heading = super.lheading(source);
+    const heading = /\n *[=-]+[ \t]*$/m.test(source) ? super.lheading(source) : undefined;
     return heading && !DISPLAY_START.test(heading.raw) ? heading : undefined;
   }
 
@@ -66,7 +77,7 @@ class ChatTokenizer extends Tokenizer {
 
   /** A definition needs something like a URL, so `[Status]: Shipped` and `[Email]: a@b.example` are text. */
   override def(source: string) {
-    const definition = super.def(source);
+    const definition = /^ *\[/.test(source) && super.def(source);
     if (!definition || definition.raw.length > MAX_DEFINITION) return undefined;
     const { tag, href } = definition;
     if (tag.startsWith('^') || !/^(?:[a-z]+:|[./#?]|[^@]*\w\.[a-z]{2}[^@]*$)/i.test(href)) return undefined;
@@ -85,11 +96,12 @@ class ChatTokenizer extends Tokenizer {
   }
 
   override table(source: string) {
-    const table = super.table(source);
+    const table = /^[^\n]*\n[ \t|:]*-/.test(source) && super.table(source);
     return table && table.header.length <= MAX_COLUMNS ? table : undefined;
   }
 
   override reflink(source: string, links: Links) {
+    if (!/^!?\[/.test(source)) return undefined;
     const [raw, label] = FOOTNOTE_MARK.exec(source) ?? [];
     if (raw) return { type: 'footnote', raw, label: label! } satisfies FootnoteMark as never;
     const token = super.reflink(source, links);

@@ -6,6 +6,7 @@ const loaded = new Map<Loader, unknown>();
 export function createLazy(settled: () => void) {
   const pending = new Set<Loader>();
   const failed = new Set<Loader>();
+  let timer: ReturnType<typeof setTimeout>;
   return {
     need<Module>(this: void, load: () => Promise<Module>): Module | undefined {
       if (!loaded.has(load) && !pending.has(load) && !failed.has(load)) {
@@ -17,7 +18,9 @@ export function createLazy(settled: () => void) {
           )
           .then(() => {
             pending.delete(load);
-            settled();
+            // Running a module and drawing with it would together make a long task.
+            clearTimeout(timer);
+            timer = setTimeout(settled);
           });
       }
       return loaded.get(load) as Module | undefined;
