@@ -14,8 +14,8 @@ import { mayBeCall } from './text-calls/opening.js';
 import { recordOf, type Tool } from './tool.js';
 import { hasOpenCalls, putReply } from './transitions.js';
 
-/** About 22 paints a second: it reads as smooth, and frames are most of what streaming costs. */
-const PAINT_INTERVAL = 45;
+/** A paint in every third frame at 60 Hz, so 20 a second: it reads as smooth, and frames are most of what streaming costs. */
+const PAINT_INTERVAL = 49;
 
 /** The reply with one more call. */
 export function withCall(

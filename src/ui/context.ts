@@ -47,7 +47,6 @@ export interface Ui {
   redraw(): void;
   /** A lazy module if it is here. If not, it is fetched and the panel redrawn. */
   need<Module>(load: () => Promise<Module>): Module | undefined;
-  hasLoadFailed(): boolean;
   /** Says something once to screen readers. */
   announce(text: string): void;
   /** Shows a refusal above the composer. */

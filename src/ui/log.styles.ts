@@ -1,6 +1,14 @@
 import { css } from 'lit';
 
+// Two things keep a frame cheap while the reader follows a stream, and both act above the visible part of the log.
+// The rows grow in steps, because Chromium revisits every box whenever a reversed column's height changes. And they
+// are clipped, or it would paint several screens of them.
 export const logStyles = css`
+  .following {
+    align-content: end;
+    height: calc-size(auto, size + clamp(0px, (size - 100cqh) * 100, mod(-1 * size, 600px)));
+    clip-path: inset(calc(100% - 100cqh - 400px) -16px -16px);
+  }
   .row {
     position: relative;
     padding: 4px 0;
@@ -23,6 +31,9 @@ export const logStyles = css`
   }
   .unformatted {
     white-space: pre-wrap;
+  }
+  .restored {
+    animation: wait 0.6s step-end;
   }
   .queued .bubble {
     border: 1px dashed var(--_muted);
@@ -96,6 +107,7 @@ export const logStyles = css`
   @keyframes wait {
     from {
       visibility: hidden;
+      content-visibility: hidden;
       height: 0;
     }
   }

@@ -5,7 +5,6 @@ import type { PanelState } from './contract.js';
 import { adopt, DOWN, element, focus, iconButton, textButton } from './controls.js';
 import { follow } from './follow.js';
 import { holdUp } from './hold-up.js';
-import { loadReplyText } from './loaders.js';
 import { logStyles } from './log.styles.js';
 import { tellNews } from './news.js';
 import { createRow, type Row } from './row.js';
@@ -104,17 +103,14 @@ export function createLog(ui: Ui, stage: HTMLElement, log: HTMLElement) {
     if (replaced) scroll.toEnd();
     const waiting =
       status === 'streaming' &&
-      !(
-        last?.role === 'assistant' &&
-        last.unfinished &&
-        ((last.content && ui.need(loadReplyText)) || last.calls?.length)
-      );
+      !(last?.role === 'assistant' && last.unfinished && (last.content || last.calls?.length));
     if (replaced) drawRows(all);
     else scroll.keepingPlace(() => drawRows(all));
     if (!all && !replaced && length === messages.length && waiting === wasWaiting) return;
     length = messages.length;
     wasWaiting = waiting;
     wasAway = scroll.isAway();
+    list.classList.toggle('following', status === 'streaming' && !wasAway);
 
     const { t } = ui;
     const jump = () => {

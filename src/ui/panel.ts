@@ -45,7 +45,6 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
     redraw,
     announce,
     need: lazy.need,
-    hasLoadFailed: lazy.hasFailed,
     warn,
     t: en,
   } as Ui;

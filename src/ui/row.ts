@@ -41,6 +41,7 @@ export function createRow(ui: Ui) {
   let message: Message | undefined;
   let calls: ToolCall[] = [];
   let isLast = false;
+  let hasStreamed = false;
 
   prose.part.add('message', 'assistant');
   const copy = copyButton(ui, () => message!.content, paint);
@@ -70,11 +71,9 @@ export function createRow(ui: Ui) {
     paint();
   }
 
-  /** A reply is never lost to a failed download. */
+  /** Shown until the Markdown code is here. A restored reply waits a moment, so that its marks do not flash on each page. */
   const plainView = (text: string) =>
-    ui.hasLoadFailed()
-      ? html`<p class="unformatted" part="message assistant" dir="auto">${text}</p>`
-      : nothing;
+    html`<p class="unformatted ${hasStreamed ? '' : 'restored'}" part="message assistant" dir="auto">${text}</p>`;
 
   function assistantView(reply: AssistantMessage) {
     const { t } = ui;
@@ -125,6 +124,7 @@ export function createRow(ui: Ui) {
       drawText ??= ui.need(loadReplyText)?.createReplyText(ui, prose, next);
       drawText?.(next);
       const streaming = next.unfinished === 'streaming';
+      hasStreamed ||= streaming;
       const isOnlyText = next.reasoning === previous?.reasoning && next.parts === previous?.parts;
       if (same && streaming && drawText && previous?.content && isOnlyText) return;
     }

@@ -5,6 +5,7 @@ export const stageStyles = css`
   .stage {
     position: relative;
     flex: 1;
+    container-type: size;
   }
   .log {
     position: absolute;

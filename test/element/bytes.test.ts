@@ -74,6 +74,18 @@ test('one round trip opens the panel and sends a request, and each stage keeps i
   }
 });
 
+test('text shows while Markdown is still loading, and is formatted once it has', async () => {
+  const { chat, page } = await openChat(browser, '', ['A **first** answer.']);
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(MARKDOWN, (route) => held.then(() => route.continue()));
+  await chat.type();
+  await chat.part('log').getByText('A **first** answer.').waitFor();
+  expect(await chat.part('stop').count()).toBe(1);
+  release();
+  await chat.part('log').locator('strong').waitFor();
+});
+
 test('an answer shows even if Markdown never loads', async () => {
   const { chat, page } = await openChat(browser, '', ['A **first** answer.']);
   await page.route(MARKDOWN, (route) => route.abort());

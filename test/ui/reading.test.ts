@@ -32,12 +32,19 @@ test('a reader who scrolls up is left there, can jump back, and the page never s
   await page.mouse.wheel(0, -9000);
   await expect.poll(() => top('First 0.')).toBeGreaterThan((await part('log').boundingBox()).y + 60);
   const before = await top('First 0.');
+  expect(before).toBeLessThan((await part('log').boundingBox()).y + 120);
   await write(lines('Second'), 'Second 39.');
   expect(Math.abs((await top('First 0.')) - before)).toBeLessThan(2);
 
   await part('latest').click();
   await write(lines('Third'), 'Third 39.');
   expect(await top('Third 39.')).toBeLessThan((await part('input').boundingBox()).y);
+  const isTopDrawn = await part('log').evaluate((log) => {
+    const { x, y } = log.getBoundingClientRect();
+    const elements = log.getRootNode().elementsFromPoint(x + 40, y + 2);
+    return elements.some(({ part }) => part.contains('assistant'));
+  });
+  expect(isTopDrawn).toBe(true);
   await part('log').hover();
   await page.mouse.wheel(0, 9000);
   await write('Last', 'Last');

@@ -6,7 +6,7 @@ import { sleep } from '../../shared/values.js';
  * for less than the time between two paints. It never pauses after a read that returned at once, so a backlog is
  * read without delay.
  */
-const PAUSE = 36;
+const PAUSE = 40;
 const isFast = (waited: number) => waited > 0.5 && waited < PAUSE / 3;
 
 /** The lifetime of one request: its signal aborts with the caller's, after too long a silence, or on `close()`. */
