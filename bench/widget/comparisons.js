@@ -6,10 +6,10 @@ import { GRACE_MS, measure, snapshot, start } from './measure.js';
 
 export const OURS = 'webmcp-chat';
 export const PEERS = ['persona', 'assistant-ui', 'deep-chat'];
-/** Not widgets: a bare Markdown renderer, and reading the stream with nothing drawn. */
-const FLOORS = ['smd', 'transport-only'];
+/** Not a widget: it reads the stream and draws nothing. */
+export const FLOOR = 'transport-only';
 /** Deep Chat falls minutes behind on longer answers. `--adapters` runs it anyway. */
-const KEEPING_UP = [OURS, 'persona', 'assistant-ui'];
+const KEEPING_UP = [OURS, 'persona', 'assistant-ui', FLOOR];
 
 /** Loads the adapter, and leaves `mount()` to be called. */
 async function prepare({ page, server, adapter }, messages, attributes) {
@@ -51,17 +51,17 @@ const streaming = (name, title, adapters = KEEPING_UP) => ({
   streams: title,
   async run(context) {
     await mountEmpty(context);
-    context.record(name, await answer(context, name, context.adapter !== 'transport-only'));
+    context.record(name, await answer(context, name, context.adapter !== FLOOR));
   },
 });
 
-/** The same answer as `mixed10k`, over another protocol. */
-const overProtocol = (protocol) => ({
-  name: protocol,
+/** The same answer as `mixed10k` or `mixed100k`, over another protocol. */
+const overProtocol = (protocol, size) => ({
+  name: `${protocol}${size}`,
   adapters: [OURS],
   async run(context) {
     await mountEmpty(context, { protocol, endpoint: `/${protocol}` });
-    context.record(protocol, await answer(context, 'mixed10k', true));
+    context.record(`${protocol}${size}`, await answer(context, `mixed${size}`, true));
   },
 });
 
@@ -89,11 +89,13 @@ const whole = (name, answerName) => ({
 });
 
 export const comparisons = [
-  streaming('mixed2k', '2 kB answer', [OURS, ...PEERS, ...FLOORS]),
+  streaming('mixed2k', '2 kB answer', [OURS, ...PEERS, 'smd', FLOOR]),
   streaming('mixed10k', '10 kB answer', [OURS]),
-  overProtocol('ai-sdk'),
-  overProtocol('ag-ui'),
-  streaming('mixed20k', '20 kB answer', [...KEEPING_UP, 'transport-only']),
+  ...['ai-sdk', 'ag-ui'].flatMap((protocol) => [
+    overProtocol(protocol, '10k'),
+    overProtocol(protocol, '100k'),
+  ]),
+  streaming('mixed20k', '20 kB answer'),
   streaming('mixed100k', '100 kB answer'),
   streaming('fence30k', 'one 30 kB code block'),
   streaming('table300', 'one 300-row table'),
@@ -102,6 +104,7 @@ export const comparisons = [
   streaming('paragraph', 'one 16 kB paragraph'),
   streaming('scripts', 'Persian, Thai, Japanese and Vietnamese'),
   streaming('slow', '1.2 kB at 20 ms a delta'),
+  ...['maths4k', 'maths40k', 'footnotes4k', 'footnotes40k'].map((name) => streaming(name, name, [OURS])),
   whole('whole100k', 'mixed100k'),
   whole('pathological', 'pathological'),
   restoring(1000, [OURS, ...PEERS]),

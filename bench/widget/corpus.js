@@ -35,6 +35,15 @@ const BLOCKS = [
 ];
 const mixed = (size) => grow(size, (i) => `${BLOCKS[i % BLOCKS.length](i)}\n`);
 
+const maths = (size) =>
+  grow(
+    size,
+    (i) => `${prose(i).trim()} So $x_{${i}}^2$ grows.\n\n${i % 3 ? '' : `$$\n\\frac{a_{${i}}}{b}\n$$\n\n`}`,
+  );
+const footnotes = (count) =>
+  times(count, (i) => `${prose(i).trim()}[^${i + 1}]\n\n`).join('') +
+  times(count, (i) => `[^${i + 1}]: Note${i} ${words(i, 8)}.\n`).join('');
+
 export const END = 'EndOfAnswer';
 export const HISTORY_END = 'EndOfHistory';
 
@@ -51,6 +60,10 @@ const texts = {
   deepList: `${item(0)}${grow(8_000, (i) => '  '.repeat(1 + (i % 7)) + item(i + 1))}\n`,
   paragraph: grow(16_000, (i) => prose(i).replace('\n', ' ')),
   scripts: grow(6_000, (i) => `${times(3, () => SENTENCES[i % SENTENCES.length]).join(' ')}\n\n`),
+  maths4k: maths(4_000),
+  maths40k: maths(40_000),
+  footnotes4k: `${footnotes(13)}\n`,
+  footnotes40k: `${footnotes(130)}\n`,
   slow: mixed(1_200),
   pathological: ['*a ', '[a](', '> - ', '`a ``', '~~a ', '_', '[', ' ', '<a ']
     .map((unit) => `${grow(10_000, () => unit)}x\n\n`)
@@ -71,6 +84,8 @@ export const history = (length) =>
       : { role: 'user', content: `Question${i} ${words(i, 10)}?` },
   );
 
+const FORMULA = /\$+[^$]+\$+/g;
+
 /** What is wrong with a rendering of an answer, given the widget's text and its count of each tag. */
 export function faults(name, { text, tags }, countTags) {
   const markdown = answers[name];
@@ -80,13 +95,18 @@ export function faults(name, { text, tags }, countTags) {
     li: count(/^ *- /gm),
     tr: count(/^\| \w/gm),
     pre: count(/^```js/gm),
+    math: count(FORMULA),
+    sup: count(/\[\^/g),
   };
   const found = Object.entries(countTags ? wanted : {})
     .filter(([tag, number]) => number && number !== tags[tag])
     .map(([tag, number]) => `${tags[tag] ?? 0} of ${number} ${tag}`);
 
   let at = text.indexOf(`answer:${name}`);
-  for (const word of markdown.replace(/\]\(.*?\)|```js/g, ' ').match(/[\p{L}\p{M}\d]+/gu)) {
+  for (const word of markdown
+    .replace(FORMULA, ' ')
+    .replace(/\]\(.*?\)|```js/g, ' ')
+    .match(/[\p{L}\p{M}\d]+/gu)) {
     at = text.indexOf(word, at);
     if (at < 0) return [...found, 'text is missing'];
     at += word.length;

@@ -1,7 +1,7 @@
 // node bench/widget/report.js [results.jsonl ...] prints each scenario's medians, and a summary, as Markdown.
 import { readFileSync } from 'node:fs';
 import { median } from './agent-scenarios.js';
-import { comparisons, OURS, PEERS } from './comparisons.js';
+import { comparisons, FLOOR, OURS, PEERS } from './comparisons.js';
 
 const paths = process.argv.length > 2 ? process.argv.slice(2) : ['bench/results.jsonl'];
 const lines = paths
@@ -33,18 +33,19 @@ const table = (head, body) =>
 
 const summary = [];
 /** A row whose scenarios did not run is left out. */
-function addRow(scenarios, title, ours, peer = '', ratio = '') {
+function addRow(scenarios, title, ours, peer = '', ratio = '', overFloor = '') {
   const runs = scenarios.map((scenario) => runsOf(scenario, OURS));
   if (runs.some(({ length }) => !length)) return;
-  summary.push([title, [ours, ...faultsOf(runs.flat())].join('; '), peer, ratio]);
+  summary.push([title, [ours, ...faultsOf(runs.flat())].join('; '), peer, ratio, overFloor]);
 }
 
 function againstPeer(title, scenario, key, unit) {
   const ours = value(scenario, key);
   const { name, figure } = bestPeer(scenario, key);
   const amount = (number) => `${show(number, unit === 'kB' ? 1 : 0)} ${unit}`;
-  const peer = name ? [`${name}, ${amount(figure)}`, `${show(figure / ours, 1)}×`] : [];
-  addRow([scenario], title, amount(ours), ...peer);
+  const peer = name ? [`${name}, ${amount(figure)}`, `${show(figure / ours, 1)}×`] : ['', ''];
+  const floor = value(scenario, key, FLOOR);
+  addRow([scenario], title, amount(ours), ...peer, floor ? `${show(ours / floor, 2)}× ${amount(floor)}` : '');
 }
 
 againstPeer('Gzipped, panel closed', 'bytes', 'closed', 'kB');
@@ -61,8 +62,12 @@ againstPeer('CPU, restoring 1,000 messages', 'restore1000', 'cpu', 'ms');
 againstPeer('CPU, 2 kB answer after them', 'after1000', 'cpu', 'ms');
 
 for (const protocol of ['ai-sdk', 'ag-ui']) {
-  const ratio = value(protocol, 'cpu') / value('mixed10k', 'cpu');
-  addRow([protocol, 'mixed10k'], `CPU, 10 kB answer over ${protocol}`, `${show(ratio, 2)}× Chat Completions`);
+  const ratio = value(`${protocol}10k`, 'cpu') / value('mixed10k', 'cpu');
+  addRow(
+    [`${protocol}10k`, 'mixed10k'],
+    `CPU, 10 kB answer over ${protocol}`,
+    `${show(ratio, 2)}× Chat Completions`,
+  );
 }
 
 function longestTask(title, scenarios) {
@@ -86,6 +91,10 @@ longestTask(
 
 for (const [title, small, large] of [
   ['reply (10 to 100 kB)', 'mixed10k', 'mixed100k'],
+  ['reply over ai-sdk', 'ai-sdk10k', 'ai-sdk100k'],
+  ['reply over ag-ui', 'ag-ui10k', 'ag-ui100k'],
+  ['maths (4 to 40 kB)', 'maths4k', 'maths40k'],
+  ['footnotes (13 to 130)', 'footnotes4k', 'footnotes40k'],
   ['history (1,000 to 10,000), restoring', 'restore1000', 'restore10000'],
   ['history (1,000 to 10,000), answering', 'after1000', 'after10000'],
   ['tools (200 to 2,000)', 'tools200', 'tools2000'],
@@ -140,5 +149,5 @@ console.log(
     details.filter(([scenario]) => scenario !== 'bytes'),
   ),
 );
-console.log(`\n${table(['Measure', OURS, 'Best peer', 'Ratio'], summary)}\n`);
+console.log(`\n${table(['Measure', OURS, 'Best peer', 'Ratio', 'Against reading alone'], summary)}\n`);
 for (const setting of new Set(lines.flatMap((line) => line.setting ?? []))) console.log(setting);
