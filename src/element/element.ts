@@ -37,6 +37,8 @@ export class WebMCPChat extends SettingsElement {
   readonly #assigned = new AssignedMessages(this.#store);
   readonly #loader = new Loader(this, this.#store);
   #drawLauncher?: ReturnType<typeof mountLauncher>;
+  /** Whether the launcher shows a failed load. The loader cannot say, because a tap restarts it before the click. */
+  #offersRetry = false;
   #unread = false;
   #isBusy = false;
   #mustRecall = true;
@@ -177,10 +179,11 @@ export class WebMCPChat extends SettingsElement {
     this.#drawLauncher ??= mountLauncher(this.renderRoot, {
       intend: () => this.#loader.load(),
       toggle: () => {
-        this.open = this.#loader.progress === 'failed' || !this.open;
+        this.open = this.#offersRetry || !this.open;
         this.#loader.load();
       },
     });
-    this.#drawLauncher(this.#isInline && loading !== 'failed' ? undefined : state);
+    this.#offersRetry = loading === 'failed';
+    this.#drawLauncher(this.#isInline && !this.#offersRetry ? undefined : state);
   }
 }

@@ -36,4 +36,26 @@ describe.each(ENGINES)('$name', (engine) => {
       .toMatch(/look/i);
     expect(site.requested.filter((path) => path.endsWith('/webmcp-chat.js'))).toHaveLength(1);
   });
+
+  test('a tap on the launcher after a failed load does not close the chat', async () => {
+    const site = await startSite({ pages: { '/': chatPage('', '') } });
+    onTestFinished(() => site.close());
+    for (const chunk of readdirSync('dist/chunks'))
+      site.pages[`/webmcp-chat/chunks/${chunk}`] = () => new Response(null, { status: 503 });
+    const page = await open(site.origin);
+    // The finger's arrival starts the download, a moment before the click.
+    const tap = () =>
+      page.evaluate(async () => {
+        const launcher = chat.shadowRoot.querySelector('[part=launcher]');
+        launcher.dispatchEvent(new PointerEvent('pointerenter'));
+        await Promise.resolve();
+        launcher.click();
+      });
+    await page.evaluate(() => chat.addEventListener('webmcp-chat-error', () => (window.hasFailed = true)));
+    await tap();
+    await expect.poll(() => page.evaluate(() => window.hasFailed)).toBe(true);
+
+    await tap();
+    expect(await page.evaluate(() => chat.open)).toBe(true);
+  });
 });
