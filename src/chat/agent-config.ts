@@ -16,7 +16,7 @@ export type SiteContext = () => unknown;
 /** The parsed settings that an agent is made from, with or without the element. */
 export interface AgentConfig extends Omit<Settings, 'describePage'> {
   endpoint?: string;
-  protocol?: Protocol;
+  protocol: Protocol;
   model?: string;
   headers?: RequestHeaders;
   context?: SiteContext;
@@ -35,7 +35,7 @@ export function agentSettings(config: () => AgentConfig, facts: () => Promise<Pa
     return typeof given === 'function' ? given() : (given ?? {});
   };
   let cached: { key: string; provider: Provider } | undefined;
-  const providerFor = ({ endpoint, model, protocol = 'chat-completions' }: AgentConfig) => {
+  const providerFor = ({ endpoint, model, protocol }: AgentConfig) => {
     if (!endpoint) return undefined;
     const key = `${protocol} ${endpoint} ${model}`;
     if (cached?.key !== key) cached = { key, provider: PROTOCOLS[protocol]({ endpoint, model, headers }) };

@@ -20,8 +20,7 @@ export interface Owner {
   store: ChatStore;
   config(): AgentConfig & { history: HistoryMode; user: string; lang: string };
   host?: HostPage & { facts(own: PageFacts): Promise<PageFacts> };
-  open(url: string): unknown;
-  callPage(call: PageCall): Promise<unknown>;
+  page: { open(url: string): unknown; callPage(call: PageCall): Promise<unknown> };
   isRemoved(): boolean;
   /** Another element has taken the chat over. */
   release(): void;
@@ -31,7 +30,7 @@ export interface Owner {
 const REMOVAL_GRACE = 2000;
 
 /** A chat that runs in this page: an agent, the page's tools and the history. It can outlive its element. */
-export class LocalChat implements Backend {
+class LocalChat implements Backend {
   owner: Owner;
   inspector?: { element: HTMLElement; onToolsChange(): void };
   readonly source: PageTools;
@@ -55,7 +54,7 @@ export class LocalChat implements Backend {
     this.source = new PageTools({
       fromOrigins: () => config().fromOrigins,
       host: () => this.owner.host,
-      open: (url) => this.owner.open(url),
+      open: (url) => this.owner.page.open(url),
       onChange: () => this.#refreshTools(),
     });
     this.#settings = agentSettings(config, async () => {
@@ -65,7 +64,7 @@ export class LocalChat implements Backend {
     const sources = toolSources(
       this.source,
       config,
-      (call) => this.owner.callPage(call),
+      (call) => this.owner.page.callPage(call),
       () => this.#binding.conversationId,
     );
     this.#binding = new HistoryBinding(

@@ -42,9 +42,9 @@ export class ChatStore {
     return this.#queue.reduce((sum, { command }) => ({ ...sum, ...expectedOf(command) }), state);
   }
 
-  subscribe(listener: Listener): () => void {
+  subscribe(listener: Listener, until?: AbortSignal): void {
     this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    until?.addEventListener('abort', () => this.#listeners.delete(listener));
   }
 
   /** Runs the command now, or in order once the chat is ready. A dropped command resolves with nothing. */

@@ -5,10 +5,9 @@ import type { FramePanelState, View } from '../ui/contract.js';
 import { mountFramePanel } from '../ui/frame-panel.js';
 import { launcherLabel } from '../ui/launcher.js';
 import { readTheme } from '../ui/tokens.js';
-import { callPage } from './call-page.js';
-import { followLink, openPage } from './follow-link.js';
 import { settingsForFrame } from './framed-settings.js';
 import { rememberOpen } from './open-state.js';
+import { pageActions } from './page-actions.js';
 import { languageOf, type SettingsElement } from './properties.js';
 import { readSetting } from './settings.js';
 
@@ -17,7 +16,7 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
   let panel: View<FramePanelState> | undefined;
   let isLowered = false;
 
-  const close = () => void (element.open = false);
+  const page = { ...pageActions(element, document), lower };
   function lower(lowered: boolean) {
     isLowered = lowered;
     update();
@@ -49,7 +48,7 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
         : undefined,
     show(iframe) {
       panel?.dispose();
-      panel = iframe && mountFramePanel(element.shadowRoot!, iframe, { close, lower });
+      panel = iframe && mountFramePanel(element.shadowRoot!, iframe, page);
       update();
     },
     state: () => ({
@@ -59,11 +58,7 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
       theme: readTheme(element),
     }),
     facts: () => factsOf(document, languageOf(element), element.context),
-    close,
-    lower,
-    navigate: (url) => followLink(element, url, document),
-    callPage: (call) => callPage(element, document, call),
-    open: (url) => openPage(element, url, document),
+    page,
   }));
 
   // A site switches its theme or language by a class or an attribute at the top.
@@ -72,9 +67,8 @@ export function connect(element: SettingsElement, store: ChatStore, { signal }: 
   for (const node of [document.documentElement, document.body, element])
     observer.observe(node, { attributes: true });
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', refresh, { signal });
-  const unsubscribe = store.subscribe(update);
+  store.subscribe(update, signal);
   signal.addEventListener('abort', () => {
-    unsubscribe();
     observer.disconnect();
     chat.sync();
   });

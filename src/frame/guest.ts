@@ -20,14 +20,9 @@ interface Listeners {
 }
 
 /** The frame's end of `frame-src`: it takes the host's settings and commands, and sends it the store's changes. */
-export class HostLink implements HostPage {
+class HostLink implements HostPage {
   state!: HostState;
   readonly remote: Remote<HostMethods>;
-  readonly pageActions = {
-    close: () => void this.remote.close(),
-    lower: (lowered: boolean) => void this.remote.lower(lowered),
-    navigate: (url: string) => void this.remote.navigate(url),
-  };
 
   readonly #origin: string;
   readonly #signal: AbortSignal;
@@ -84,10 +79,7 @@ export class HostLink implements HostPage {
     this.#listeners = listeners;
     this.#user = this.state.settings.user;
     if (this.state.theme[FONT_TOKEN]) void this.#addFonts().catch(() => {});
-    this.#signal.addEventListener(
-      'abort',
-      store.subscribe((events) => this.#publish(events)),
-    );
+    store.subscribe((events) => this.#publish(events), this.#signal);
   }
 
   async #addFonts() {

@@ -14,10 +14,8 @@ const READY_TIMEOUT = 15_000;
 const isOwnPage = (url: string) => new URL(url).origin === origin && url.startsWith('http');
 
 /** What the element provides. */
-interface Embedder extends Pick<
-  HostMethods,
-  'state' | 'facts' | 'close' | 'lower' | 'navigate' | 'open' | 'callPage'
-> {
+interface Embedder extends Pick<HostMethods, 'state' | 'facts'> {
+  page: Pick<HostMethods, 'close' | 'lower' | 'navigate' | 'open' | 'callPage'>;
   /** Nothing while no frame should be loaded. */
   src(): string | undefined;
   /** Puts an iframe on the page in place of the previous one, or only removes that. */
@@ -127,13 +125,11 @@ export class FramedChat implements Backend {
   }
 
   #methods(): HostMethods {
-    const { state, facts, close, lower, navigate, open, callPage } = this.#embedder;
+    const { state, facts, page } = this.#embedder;
     return {
+      ...page,
       state,
       facts,
-      close,
-      lower,
-      callPage,
       route: () => {
         this.#store.sync();
         return digest(routeOf(document.URL));
@@ -144,8 +140,8 @@ export class FramedChat implements Backend {
       dialogs: () => document.querySelectorAll('dialog:modal').length,
       patch: (patch) => this.#apply(patch),
       leaving: () => this.#awaitGuest(),
-      navigate: (url) => (isOwnPage(url) ? navigate(url) : undefined),
-      open: (url) => (isOwnPage(url) ? open(url) : undefined),
+      navigate: (url) => (isOwnPage(url) ? page.navigate(url) : undefined),
+      open: (url) => (isOwnPage(url) ? page.open(url) : undefined),
     };
   }
 }

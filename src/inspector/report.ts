@@ -17,7 +17,6 @@ export interface ToolReport {
 }
 
 export interface TimelineEntry {
-  kind: 'request' | 'call';
   label: string;
   /** `performance.now()` at the start. */
   startedAt: number;

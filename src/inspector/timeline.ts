@@ -16,7 +16,7 @@ export class Timeline {
       const request = this.#open.get('');
       if (event.type === 'request') {
         this.#end('', 'asked again');
-        this.#start('', 'request', `Model (tools: ${event.tools.length})`);
+        this.#start('', `Model (tools: ${event.tools.length})`);
       } else if (event.type === 'usage' && request) {
         request.tokens = `${event.usage.inputTokens} in, ${event.usage.outputTokens} out`;
       } else if (event.type === 'message' && event.message.role === 'assistant') {
@@ -25,15 +25,15 @@ export class Timeline {
       else if (event.type === 'tool-call') {
         const { call } = event;
         if (!this.#open.has(call.id) && (call.state === 'running' || isSettled(call)))
-          this.#start(call.id, 'call', call.name);
+          this.#start(call.id, call.name);
         if (isSettled(call)) this.#end(call.id, call.code ?? call.state);
       }
     }
     if (status !== 'streaming') this.#end('', 'stopped');
   }
 
-  #start(key: string, kind: TimelineEntry['kind'], label: string) {
-    const entry = { kind, label, startedAt: performance.now(), outcome: 'under way' };
+  #start(key: string, label: string) {
+    const entry = { label, startedAt: performance.now(), outcome: 'under way' };
     this.#open.set(key, entry);
     if (this.entries.push(entry) > MAX_ENTRIES) this.entries.shift();
   }
