@@ -43,6 +43,12 @@ export class Settling {
     else this.#changingUntil = Math.max(sign === 'arrival' ? 0 : this.#changingUntil, now + WAIT[sign]);
   }
 
+  /** The new page has all the tools that were expected of it, so only a call for another one still waits. */
+  endStartup(): void {
+    this.#startingUntil = this.#changingUntil = 0;
+    this.#newUntil = performance.now() + STARTUP;
+  }
+
   get isLeaving(): boolean {
     return performance.now() < this.#leavingUntil;
   }
@@ -57,7 +63,7 @@ export class Settling {
   }
 
   get isChanging(): boolean {
-    if (this.isNewPage && document.readyState !== 'complete')
+    if (this.#startingUntil && this.isNewPage && document.readyState !== 'complete')
       this.#startingUntil = performance.now() + STARTUP;
     return performance.now() < Math.max(this.#changingUntil, this.#startingUntil);
   }

@@ -5,6 +5,7 @@ import { warnOnce } from '../../shared/warn.js';
 import { parseSchema, readAnnotations } from '../page/describe.js';
 import { schemaText } from '../page/dialect.js';
 import type { PageTools } from '../page/page-tools.js';
+import { watchStartup } from './startup.js';
 
 const TIMEOUT = 5000;
 
@@ -26,6 +27,7 @@ export async function fetchList(url: string, page: PageTools): Promise<Tool[]> {
       warnOnce(`Entry ${index + 1} of site-tools is left out: ${messageOf(error)}.`);
     }
   }
+  void watchStartup(page, tools);
   return [...tools.values()];
 }
 
