@@ -93,7 +93,7 @@ async function runCall(run: Run, start: ToolCall, toolbox: Toolbox): Promise<voi
   const source = toolbox.sourceOf(tool);
   const execute = async (signal: AbortSignal, setDraft: (isDraft: boolean) => void) => {
     const running = tool.navigates
-      ? source.depart!(tool, call.input!, !!call.approved)
+      ? source.depart!(tool, call.input!, !!call.approved, signal)
       : source.execute(tool, call.input!, signal, setDraft, {
           id: call.id,
           conversationId: run.conversation().id,

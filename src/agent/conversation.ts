@@ -47,6 +47,8 @@ interface MessageBase {
   page?: PageLocation;
   /** The page that the visitor was on when the model was next asked, if it was another. For the model only. */
   nextPage?: PageLocation;
+  /** The model was next asked with a tool whose definition is untrusted. */
+  untrustedTools?: boolean;
   /** Replies to this message that were sent back. For the model only. */
   corrections?: Correction[];
 }

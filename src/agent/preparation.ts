@@ -61,7 +61,7 @@ async function prepareRun(run: Run, call: ToolCall, tool: Tool, toolbox: Toolbox
   const written = parseArguments(call.arguments);
   if (written.issues.length) return invalidArguments(written.issues);
   const source = toolbox.sourceOf(tool);
-  const checked = await source.validate?.(tool, written.input, run.conversation().messages);
+  const checked = await source.validate?.(tool, written.input, run.conversation().messages, run.signal);
   const { input, issues } = checked ?? validate(tool.inputSchema, written.input);
   if (issues.length) return invalidArguments(issues);
 

@@ -8,6 +8,7 @@ import type { Run } from './run.js';
 import { numberSetting } from './settings.js';
 import type { Toolbox } from './source.js';
 import { loadConclusion, streamReply } from './stream-reply.js';
+import type { Tool } from './tool.js';
 import { listTools } from './toolbox.js';
 import { dropUnfinished, replaceMessage } from './transitions.js';
 
@@ -66,10 +67,14 @@ export async function askModel(run: Run): Promise<void> {
   const page = await run.page.locate?.();
   await addContext(run, toolbox, page);
   notePageChange(run, page);
+  // These go first, so that a prompt cache still has them on the next page.
+  const isSiteWide = (tool: Tool) => !!(toolbox.advertised(tool).page || (tool.builtin && !tool.form));
   const offer = isLarge(tools)
     ? await (await import('./catalogue.js')).selectOffer(run, toolbox)
-    : [...tools];
+    : [...tools].sort(([, a], [, b]) => +isSiteWide(b) - +isSiteWide(a));
   const definitions = definitionsOf(offer.map(([name, tool]) => [name, toolbox.advertised(tool)]));
+  if (offer.some(([, tool]) => tool.untrustedDefinition))
+    run.update((current) => replaceMessage(current, { ...current.messages.at(-1)!, untrustedTools: true }));
 
   // Counted before it is sent, so that page loads cannot run up requests.
   run.update((current) => ({ ...current, turn: { ...current.turn!, steps: current.turn!.steps + 1 } }));

@@ -52,11 +52,12 @@ export interface ToolSource {
     tool: Tool,
     input: JsonObject,
     messages: readonly Message[],
+    signal: AbortSignal,
   ): Promise<{ input: JsonObject; issues: Issue[]; ask?: ApprovalReason }>;
   /** For a `manual` form: whether filling it in would replace text of the visitor's. */
   replacesTyping?(tool: Tool, input: JsonObject): Promise<boolean>;
   /** Runs a tool that `navigates`. If another page loads before this resolves, `execute` gives the result there. */
-  depart?(tool: Tool, input: JsonObject, isApproved: boolean): Promise<Execution>;
+  depart?(tool: Tool, input: JsonObject, isApproved: boolean, signal: AbortSignal): Promise<Execution>;
   /** For a tool that `viewsPage`. */
   viewPage?(view: PageView): Promise<Result>;
   /** In place of the keyword search. Gives those of its tools that match the query, best first. */

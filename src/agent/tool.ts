@@ -15,6 +15,8 @@ export interface Tool extends ToolRecord {
   internal?: boolean;
   /** One of our own. It is offered however many tools there are, unless the site has one of the same name. */
   builtin?: boolean;
+  /** Its definition quotes page content that strangers may have written. */
+  untrustedDefinition?: boolean;
   /** A sentence on when to use it, which goes with each message, since models overlook a description. */
   tip?: string;
   /** It opens a page, through its source's `depart`. Its source's `validate` judges the address. */

@@ -8,6 +8,7 @@ export const hasUntrustedResult = (call: ToolCall): boolean =>
 export const citesUntrusted = (message: Message): boolean => !!message.parts?.some((part) => part.untrusted);
 
 export const holdsUntrusted = (message: Message): boolean =>
-  message.role === 'user'
+  !!message.untrustedTools ||
+  (message.role === 'user'
     ? !!(message.attachments?.length || message.screen?.untrusted)
-    : callsOf(message).some(hasUntrustedResult);
+    : callsOf(message).some(hasUntrustedResult));

@@ -47,7 +47,8 @@ test('a frame can narrow what the host allows, and cannot widen it', async () =>
 });
 
 test("under frame-src, the host's forms are filled in", async () => {
-  const form = '<form method="post"><input name="town"><button>Save</button></form>';
+  const form =
+    '<form data-webmcp-chat="trusted" method="post"><input name="town"><button>Save</button></form>';
   const { ask, page } = await openHost('builtin-tools="forms"', '', form);
   await ask(calls(['fill_save_form', { town: 'Oslo' }]));
   expect(await page.locator('[name=town]').inputValue()).toBe('Oslo');

@@ -88,6 +88,29 @@ describe.each(RUNTIMES)('builtin-tools="navigate" (%s)', (runtime) => {
     ).toEqual([]);
   });
 
+  test.each(['queued', 'running'])('Stop ends the check of a link whose call is %s', async (state) => {
+    // The check reads each paragraph's style, so that is where the visitor stops it and where it would go on.
+    const { chat, page, site } = await open(
+      [go('Returns')],
+      `${LINK}<div id="long">${'<p>Text'.repeat(400)}</div>`,
+      `const styleOf = getComputedStyle;
+      window.readAfterStop = 0;
+      window.getComputedStyle = (element, ...rest) => {
+        if (element.parentNode === long && chat.messages.at(-1)?.calls?.[0]?.state === '${state}') chat.stop();
+        if (element.parentNode === long && chat.messages.at(-1)?.calls?.[0]?.state === 'cancelled') {
+          window.readAfterStop++;
+          for (const end = performance.now() + 1; performance.now() < end; );
+        }
+        return styleOf(element, ...rest);
+      };`,
+    );
+    await chat.send();
+    await chat.card('cancelled').waitFor();
+    await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve)));
+    expect(await chat.read('readAfterStop')).toBeLessThan(100);
+    expect(site.requested).not.toContain('/returns');
+  });
+
   test('an approved link is the one that is clicked, though another has its address', async () => {
     const { chat, model } = await open(
       [go('Delete'), 'Done.'],

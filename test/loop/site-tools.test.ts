@@ -44,6 +44,47 @@ describe.each(RUNTIMES)("the whole site's tools (%s)", (runtime) => {
     expect(rawResultsIn(model).at(-1)).toContain('The page has changed.\nPage: Cart (/cart)');
   });
 
+  test.each([
+    ['is listed', [...LIST.slice(0, 3)], ''],
+    ['is not listed, like one that came at once', [LIST[0]], `tool('coupon');`],
+    ['is not listed, on a page that has no other', [LIST[0]], ''],
+  ])('the first request on a page waits for a late tool that %s', async (_, list, early) => {
+    const { chat, model, page, site } = await open(
+      [calls('leave'), () => page.evaluate('`${window.isLate}`')],
+      {
+        list,
+        script: `tool('leave', () => void setTimeout(() => location.assign('/cart')), reads);`,
+      },
+    );
+    site.pages['/cart'] = chatPage(
+      `${early} ${CART} setTimeout(() => (window.isLate = true), 100)`,
+      attributes,
+    );
+    await chat.type();
+    await chat.shows('true');
+    expect(offeredIn(model.requests[1])).toEqual(expect.arrayContaining(['get_cart', 'order']));
+  });
+
+  test('a page that has its listed tools is not waited for, though it is still loading', async () => {
+    const { chat, page, site } = await open([calls('get_cart'), 'Done.'], { list: LIST.slice(0, 3) });
+    // With the clock stopped, a wait for the page would never end.
+    site.pages['/cart'] = chatPage(
+      `performance.now = () => 1; ${CART}`,
+      attributes,
+      '<img src="/slow.png" alt="">',
+    );
+    site.pages['/slow.png'] = () => new Promise(() => {});
+    await chat.type();
+    await expect.poll(() => site.model.requests.length).toBe(2);
+    expect(await page.evaluate('document.readyState')).toBe('interactive');
+  });
+
+  test("the tools that every page offers come before a page's own, for the prompt cache", async () => {
+    const { chat, model } = await open(['Done.'], { script: `${HOME} tool('add_note');` });
+    await chat.send();
+    expect(offeredIn(model.requests[0])).toEqual(['get_cart', 'gone', 'order', 'search', 'add_note']);
+  });
+
   test('the inspector exports the tools of the pages that were visited, in a list that works', async () => {
     const { chat, page, site, model } = await openChat(browser, HOME, [calls('search'), 'Done.'], {
       attributes: 'open debug',

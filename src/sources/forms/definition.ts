@@ -3,9 +3,9 @@ import type { JsonObject } from '../../agent/conversation.js';
 import type { Field } from '../../shared/forms/fields.js';
 import type { Labels } from '../../shared/forms/labels.js';
 import { schemaOf } from '../../shared/forms/schema.js';
-import { digest, shorten } from '../../shared/values.js';
+import { shorten } from '../../shared/values.js';
 import type { OrdinaryForm } from './read-form.js';
-import { buttonText, isPublic, nameOf } from './shown.js';
+import { buttonText, captionOf, isPublic } from './shown.js';
 
 const MAX_LABEL = 160;
 
@@ -16,15 +16,16 @@ export interface Definition {
   description: string;
   inputSchema: JsonObject;
   isSearch: boolean;
+  untrustedDefinition: boolean;
 }
 
 /** Before its name has been made unique. */
-export type Draft = Omit<Definition, 'version'>;
+export type Draft = Omit<Definition, 'version' | 'untrustedDefinition'>;
 
 const tidy = (text: string) => shorten(text.replace(/\s+/g, ' ').replace(/^ | ?\*? ?$/g, ''), MAX_LABEL);
 
 function labelOf({ controls: [control, other] }: Field, labels: Labels): string {
-  if (!other) return labels.get(control) || nameOf(control) || control.getAttribute('placeholder') || '';
+  if (!other) return labels.get(control) || captionOf(control) || control.getAttribute('placeholder') || '';
   const legend = control.closest('fieldset')?.querySelector('legend');
   return legend && isPublic(legend) ? legend.textContent : '';
 }
@@ -41,7 +42,7 @@ export function describeForm(form: OrdinaryForm, labels: Labels): Draft {
     return { name: 'search_form', title: 'Search', description, inputSchema, isSearch: true };
   }
   const choices = [...new Set(buttons.map((button) => tidy(buttonText(button))))].filter(Boolean);
-  const subject = tidy(nameOf(form.form)) || choices[0] || 'Submit';
+  const subject = tidy(captionOf(form.form)) || choices[0] || 'Submit';
   const words =
     subject
       .toLowerCase()
@@ -58,9 +59,9 @@ export function describeForm(form: OrdinaryForm, labels: Labels): Draft {
   };
 }
 
-export function withName(draft: Draft, url: URL, taken: Set<string>): Definition {
-  let { name } = draft;
-  for (let number = 2; taken.has(name); number++) name = `${draft.name}_${number}`;
+export function uniqueName(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let number = 2; taken.has(name); number++) name = `${wanted}_${number}`;
   taken.add(name);
-  return { ...draft, name, version: digest(JSON.stringify([draft, name, url.origin, url.pathname])) };
+  return name;
 }

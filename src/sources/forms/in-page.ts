@@ -4,13 +4,14 @@ import type { Result } from '../../agent/source.js';
 import { isInvalid } from '../../shared/forms/fields.js';
 import { fill } from '../../shared/forms/fill.js';
 import { interceptScriptSubmit } from '../../shared/forms/script-submit.js';
-import { messageOf } from '../../shared/values.js';
+import { messageOf, sleep } from '../../shared/values.js';
 import type { VisitorPage } from '../builtin/builtin.js';
 import { statusWhenDrawn, whenDrawn } from '../builtin/navigate/travel.js';
+import { stop, stopSignal } from '../builtin/stopping.js';
 import { sendClicksToReact } from '../page/react-inputs.js';
 import { noteFilling, replacesTyping } from '../page/replaced-input.js';
 import { hasTypedInput } from '../page/typed-input.js';
-import { offeredForms } from './offered.js';
+import { offeredForms, readAgain, type OfferedForm } from './offered.js';
 import type { OrdinaryForm } from './read-form.js';
 
 const SEARCHED: Result = {
@@ -26,8 +27,15 @@ const failure = (error: string): Result => ({
   failed: true,
 });
 
-const find = ({ document }: VisitorPage, version: string) =>
-  offeredForms(document).find(({ definition }) => definition.version === version);
+/** From the latest listing. */
+let listed: OfferedForm[] = [];
+
+/** The whole page is read only if the form that was listed has changed or been drawn anew. */
+function find({ document }: VisitorPage, version: string): OfferedForm | undefined {
+  const isWanted = ({ definition }: OfferedForm) => definition.version === version;
+  const known = listed.find(isWanted);
+  return (known && readAgain(known)) ?? offeredForms(document).find(isWanted);
+}
 
 /** Only names, since the browser's messages can quote what the visitor typed. */
 const invalidFields = ({ fields }: OrdinaryForm) =>
@@ -69,7 +77,9 @@ function untilVisitorActs(page: Document): AbortSignal {
 }
 
 export const inPage = {
-  list: ({ document }: VisitorPage) => offeredForms(document).map(({ definition }) => definition),
+  stop,
+
+  list: ({ document }: VisitorPage) => (listed = offeredForms(document)).map(({ definition }) => definition),
 
   replacesTyping(page: VisitorPage, version: string, input: JsonObject) {
     const found = find(page, version);
@@ -104,9 +114,13 @@ export const inPage = {
     if (!found?.definition.isSearch) return undefined;
     if (!isApproved && hasTypedInput(page.document))
       return failure('The visitor has begun to type on this page. Nothing was searched.');
+    const signal = stopSignal();
     const hold = new AbortController();
     const failed = await fillIn(found, input, hold.signal);
+    // A Stop that came meanwhile is still on its way here.
+    await sleep();
     hold.abort();
+    signal.throwIfAborted();
     if (failed) return failed;
     const { form, buttons } = found;
     if (!form.noValidate && !form.checkValidity())

@@ -5,6 +5,7 @@ import { validate } from '../../shared/validation/validate.js';
 import { messageOf } from '../../shared/values.js';
 import { warnOnce } from '../../shared/warn.js';
 import { builtinTool, type BuiltinContext } from '../builtin/builtin.js';
+import { stoppable } from '../builtin/stopping.js';
 import type { Definition } from './definition.js';
 import { inPage } from './in-page.js';
 
@@ -40,8 +41,9 @@ export function createSource(context: BuiltinContext<typeof inPage>): ToolSource
 
     replacesTyping: ({ version }, input) => context.inPage('replacesTyping', version, input),
 
-    depart: async ({ version }, input, isApproved) =>
-      (await context.inPage('search', version, input, isApproved)) ?? UNAVAILABLE,
+    depart: async ({ version }, input, isApproved, signal) =>
+      (await stoppable(context, signal, () => context.inPage('search', version, input, isApproved))) ??
+      UNAVAILABLE,
 
     execute: async ({ version, navigates }, input) =>
       navigates

@@ -10,7 +10,7 @@ import type { Labels } from '../../shared/forms/labels.js';
 import { addressActs } from '../builtin/navigate/acting.js';
 import { isSecretField, wordsOf } from '../builtin/read/secrets.js';
 import { QUERY_NAME } from '../page/typed-input.js';
-import { buttonText, isOffered, isPublic, isShown, nameOf } from './shown.js';
+import { buttonText, captionOf, isPublic, type Sight } from './shown.js';
 
 export interface OrdinaryForm {
   form: HTMLFormElement;
@@ -50,7 +50,7 @@ function addressOf(form: HTMLFormElement, button: Element | undefined): URL | un
 const purposeOf = (form: HTMLFormElement, url: URL, buttons: Element[]) =>
   [
     url.pathname,
-    nameOf(form),
+    captionOf(form),
     ...['id', 'name', 'class'].map((name) => form.getAttribute(name)),
     ...buttons.map(buttonText),
   ].join(' ');
@@ -85,8 +85,9 @@ function withChoices(url: URL, controls: Control[]): URL {
  */
 function searchBoxOf(form: HTMLFormElement, button: Element | undefined, url: URL): Control | undefined {
   const method = setting(form, button, 'method').toLowerCase();
-  const target =
-    setting(form, button, 'target') || form.ownerDocument.querySelector('base')?.target || '_self';
+  // The browser keeps this collection, where `querySelector` would read the page again for each form.
+  const base = form.ownerDocument.getElementsByTagName('base')[0];
+  const target = setting(form, button, 'target') || base?.target || '_self';
   const controls = elementsOf(form).filter((control) => control.name && isPublic(control));
   const isSafe =
     !/^(?:post|dialog)$/.test(method) &&
@@ -101,21 +102,28 @@ function searchBoxOf(form: HTMLFormElement, button: Element | undefined, url: UR
   return method === 'get' || SEARCH.test(purposeOf(form, url, button ? [button] : [])) ? box : undefined;
 }
 
-export function readForm(form: HTMLFormElement, labels: Labels): OrdinaryForm | undefined {
+export function readForm(form: HTMLFormElement, sight: Sight): OrdinaryForm | undefined {
   const all = submitButtonsOf(form);
   const searchButton = all.find((button) => SEARCH.test(buttonText(button))) ?? all[0];
   const url = addressOf(form, searchButton);
-  if (!url || !isPublic(form, false) || isSensitive(form, purposeOf(form, url, all), labels))
+  if (!url || !isPublic(form, false) || isSensitive(form, purposeOf(form, url, all), sight.labels))
     return undefined;
 
   // A search box is often behind an icon. Any other hidden field may be a trap for bots.
   const box = searchBoxOf(form, searchButton, url);
-  const fields = fieldsOf(form, (control) => control === box || isOffered(control));
+  const fields = fieldsOf(form, (control) => control === box || sight.isOffered(control));
 
   const query = box?.name.trim();
   if (query && fields.has(query))
-    return { form, fields, buttons: searchButton ? [searchButton] : [], url, isShown: isShown(box!), query };
+    return {
+      form,
+      fields,
+      buttons: searchButton ? [searchButton] : [],
+      url,
+      isShown: sight.isShown(box!),
+      query,
+    };
   // A button is often disabled until the form has been filled in.
-  const buttons = submitButtonsOf(form, '*').filter((button) => isShown(button) && isPublic(button));
+  const buttons = submitButtonsOf(form, '*').filter((button) => sight.isShown(button) && isPublic(button));
   return fields.size && buttons.length ? { form, fields, buttons, url, isShown: true } : undefined;
 }

@@ -9,13 +9,6 @@ export const isAt = (current: URL, wanted: URL): boolean =>
   [current.search, ''].includes(wanted.search) &&
   [current.hash, ''].includes(wanted.hash);
 
-/** A page from the bfcache keeps its first timing entry, so the Navigation API is asked too. */
-export function isReloadOrBack(view: Window): boolean {
-  const { performance, navigation } = view as Pick<Window, 'performance'> & Partial<Window>;
-  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  return /reload|back|traverse/.test(`${load?.type} ${navigation?.activation?.navigationType}`);
-}
-
 /** Tells when a document starts to leave, which is well before `pagehide`. */
 export function watchNavigation(
   view: Window,

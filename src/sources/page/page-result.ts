@@ -2,7 +2,7 @@ import type { Execution } from '../../agent/source.js';
 import { parseJson, sleep } from '../../shared/values.js';
 import { documentOf } from './frames.js';
 import { jsonLdOf } from './marks.js';
-import { isReloadOrBack } from './navigation.js';
+import { loadOf } from './page-load.js';
 import { readResult } from './result.js';
 
 const FILL_TIMEOUT = 2000;
@@ -14,18 +14,16 @@ const readJsonLd = (page: Document) =>
     .filter((block) => !!block && Object.keys(block).length);
 
 /** Why a page cannot be taken for the form's answer. */
-function doubtAbout(view: Window) {
-  const [load] = view.performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  if (isReloadOrBack(view)) return 'the visitor reloaded or went back before its answer was read';
-  return load && load.responseStatus >= 400
-    ? `the site answered with HTTP ${load.responseStatus}`
-    : undefined;
+function doubtAbout(page: Document) {
+  const { status, isReloadOrBack } = loadOf(page);
+  if (isReloadOrBack) return 'the visitor reloaded or went back before its answer was read';
+  return status >= 400 ? `the site answered with HTTP ${status}` : undefined;
 }
 
 /** The result of a form that navigated: the JSON-LD of the page that it led to, which a script may fill in. */
 export async function readPageResult(page: Document | undefined): Promise<Execution> {
   if (!page) return readResult(JSON.stringify({ submitted: true }));
-  const doubt = doubtAbout(page.defaultView!);
+  const doubt = doubtAbout(page);
   if (doubt) return { type: 'lost', cause: `The form was sent, but ${doubt}.` };
   // A site's own blocks, such as breadcrumbs, are there from the start. So wait for empty ones, and for calm.
   let previous = '';

@@ -22,8 +22,9 @@ export async function findDestination(
   page: Document,
   written: string,
   indexed: string[],
+  signal: AbortSignal,
 ): Promise<Destination | undefined> {
-  const { links } = await readOutline(page);
+  const { links } = await readOutline(page, signal);
   const [, text = written, given] = /^\[(.*)\](?:\((.*)\))?$/s.exec(written) ?? [];
   const named = links.filter((link) => linkKey(link.text) === linkKey(text));
   const address = given ?? named[0]?.url.href ?? (LOOKS_LIKE_ADDRESS.test(text) ? text : undefined);

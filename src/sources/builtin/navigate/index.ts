@@ -2,9 +2,10 @@
 import { callsOf, isSettled, type ApprovalReason, type Message } from '../../../agent/conversation.js';
 import type { Execution, ToolSource } from '../../../agent/source.js';
 import { validate } from '../../../shared/validation/validate.js';
-import { isReloadOrBack } from '../../page/navigation.js';
+import { loadOf } from '../../page/page-load.js';
 import { hasTypedInput } from '../../page/typed-input.js';
 import { builtinTool, type BuiltinContext, type VisitorPage } from '../builtin.js';
+import { stop, stoppable, stopSignal } from '../stopping.js';
 import { findDestination, type Destination } from './destination.js';
 import { statusWhenDrawn, travel, type Arrival } from './travel.js';
 
@@ -17,15 +18,17 @@ function reasonToAsk(page: Document, { kind, isPlain }: Destination): ApprovalRe
 }
 
 export const inPage = {
+  stop,
+
   async inspect({ document }: VisitorPage, link: string, indexed: string[]) {
-    const found = await findDestination(document, link, indexed);
+    const found = await findDestination(document, link, indexed, stopSignal());
     if (!found) return undefined;
     return { url: found.url.href, ask: reasonToAsk(document, found) };
   },
 
   /** The page may have changed since `inspect`. Then nothing is opened that would have needed another answer. */
   async go(page: VisitorPage, { link, url }: Input, isApproved: boolean): Promise<Arrival | 'changed'> {
-    const found = await findDestination(page.document, link, [url]);
+    const found = await findDestination(page.document, link, [url], stopSignal());
     return found?.url.href === url && (isApproved || !reasonToAsk(page.document, found))
       ? travel(page, found)
       : 'changed';
@@ -33,7 +36,7 @@ export const inPage = {
 
   /** The HTTP status of a page that has just loaded, once it is drawn. Nothing if the link did not lead to it. */
   loaded: ({ document }: VisitorPage) =>
-    isReloadOrBack(document.defaultView!)
+    loadOf(document).isReloadOrBack
       ? undefined
       : statusWhenDrawn(document, () => document.readyState !== 'loading'),
 };
@@ -82,17 +85,21 @@ export function createSource(context: BuiltinContext<typeof inPage>): ToolSource
   return {
     listSettled: async () => [tool],
 
-    async validate(_, written, messages) {
+    async validate(_, written, messages, signal) {
       const checked = validate(tool.inputSchema, written);
       if (checked.issues.length) return checked;
       const link = (checked.input.link as string).trim();
-      const found = await context.inPage('inspect', link, indexedIn(messages));
+      const found = await stoppable(context, signal, () =>
+        context.inPage('inspect', link, indexedIn(messages)),
+      );
       if (!found) return { input: written, issues: [{ path: '/link', message: NO_SUCH_LINK }] };
       return { input: { link, url: found.url }, issues: [], ask: found.ask };
     },
 
-    async depart(_, input, isApproved) {
-      const arrival = await context.inPage('go', input as Input, isApproved);
+    async depart(_, input, isApproved, signal) {
+      const arrival = await stoppable(context, signal, () =>
+        context.inPage('go', input as Input, isApproved),
+      );
       return RESULTS[arrival];
     },
 

@@ -1,6 +1,7 @@
 /** Goes to a destination and waits for it to show. This runs in the visitor's page. */
 import { sleep } from '../../../shared/values.js';
 import { watchNavigation } from '../../page/navigation.js';
+import { loadOf } from '../../page/page-load.js';
 import type { VisitorPage } from '../builtin.js';
 import { clickActs } from './acting.js';
 import type { Destination } from './destination.js';
@@ -48,8 +49,7 @@ export async function whenDrawn(page: Document, isReady: (hasChanged: boolean) =
 
 export async function statusWhenDrawn(page: Document, isReady: () => boolean): Promise<number> {
   await whenDrawn(page, isReady);
-  const [load] = page.defaultView!.performance.getEntriesByType('navigation');
-  return (load as PerformanceNavigationTiming | undefined)?.responseStatus ?? 0;
+  return loadOf(page).status;
 }
 
 function openTab(page: Document, url: URL): Arrival {

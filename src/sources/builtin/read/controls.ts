@@ -10,7 +10,7 @@ export const isToggle = (element: Element | null): element is HTMLInputElement =
 
 /** The name of something that has no text, such as an icon. */
 export const nameOf = (element: Element): string =>
-  element.getAttribute('aria-label') ?? element.getAttribute('title') ?? '';
+  element.getAttribute('aria-label') || element.getAttribute('title') || '';
 
 /** The states that a site's own widget declares. */
 export function ariaState(element: Element): string {

@@ -307,10 +307,11 @@ export function targetOf(page: Document, fragment: string): Element | undefined 
 
 const AREAS: Area[] = ['dialog', 'main', 'around'];
 
-export async function readOutline(page: Document): Promise<Outline> {
+export async function readOutline(page: Document, signal?: AbortSignal): Promise<Outline> {
   const walk = new Walk(page);
   const { writer, texts } = walk;
-  await paced(() => writer.size <= MAX_PAGE && walk.step());
+  await paced(() => !signal?.aborted && writer.size <= MAX_PAGE && walk.step());
+  signal?.throwIfAborted();
   writer.endLine();
   const lines = AREAS.flatMap((area) => writer.lines.filter((line) => line.area === area));
   return { lines, links: writer.links, texts, isCut: writer.size > MAX_PAGE };
