@@ -45,7 +45,7 @@ describe.each(RUNTIMES)("the whole site's tools (%s)", (runtime) => {
   });
 
   test.each([
-    ['is listed', [...LIST.slice(0, 3)], ''],
+    ['is listed', LIST.slice(0, 3), ''],
     ['is not listed, like one that came at once', [LIST[0]], `tool('coupon');`],
     ['is not listed, on a page that has no other', [LIST[0]], ''],
   ])('the first request on a page waits for a late tool that %s', async (_, list, early) => {
