@@ -40,7 +40,7 @@ describe('an action that does not happen', () => {
     ]);
     await chat.type();
     await chat.part('deny').click();
-    await chat.shows('All set!');
+    await chat.part('not-done').waitFor();
     await page.reload();
     await expect
       .poll(() => chat.part('not-done').innerText())
