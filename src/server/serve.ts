@@ -52,7 +52,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const url = await listen(server, port, flags.host?.trim() || env.RELAY_HOST || '127.0.0.1');
   const stopped = closeOnSignal(server);
   console.log(`The relay is listening on ${url}, for ${model} at ${baseURL.host}.`);
-  console.log(`Pages that may use it: ${['its own origin, behind a proxy', ...allowedOrigins].join('; ')}.`);
+  console.log(`It serves pages on ${['its own origin', ...allowedOrigins].join(', ')}.`);
   if (allowedOrigins.length === 0) console.log('For any other, set RELAY_ALLOWED_ORIGINS.');
   // Asks the MCP servers now, so that the first visitor need not wait and a fault shows in the log at once.
   if (mcpServers) void handler(new Request(url + LIST_PATH, { method: 'POST' }), { address: '127.0.0.1' });

@@ -118,7 +118,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
             ui.blockedView?.(),
             state.notice && ui.need(loadNotice)?.noticeView(ui, state.notice),
             lazy.hasFailed()
-              ? html`<div class="callout" part="load-error"><p>${t.loadFailed}</p>${textButton('reload', t.retry, retryLoading)}</div>`
+              ? html`<div class="callout" part="load-error" role="alert"><p>${t.loadFailed}</p>${textButton('reload', t.retry, retryLoading)}</div>`
               : nothing,
             other ? html`<div class="page">${other}</div>` : nothing,
           ]}

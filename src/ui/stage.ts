@@ -16,6 +16,13 @@ function emptyView(ui: Ui) {
   </div>`;
 }
 
+/** A visitor who sends before the log's code has come sees that the message is on its way. */
+const standInView = (ui: Ui) =>
+  ui.state.turn
+    ? html`<p dir="auto">${ui.state.messages.findLast(({ role }) => role === 'user')?.content}</p>
+        <p class="note" role="status">${ui.state.status === 'streaming' ? ui.t.working : ''}</p>`
+    : nothing;
+
 /** The scrolling middle of the panel. It greets at once, and the code that draws messages loads while the visitor types. */
 export function createStage(ui: Ui) {
   const stage = element('stage');
@@ -29,13 +36,14 @@ export function createStage(ui: Ui) {
 
   /** Unless `all` is set, only `messages` has changed. */
   function draw(all: boolean) {
-    const hasMessages = ui.state.messages.length > 0;
-    if (all || hasMessages !== welcome.hidden) {
-      scroller.ariaLabel = ui.t.conversation;
-      welcome.hidden = hasMessages;
-      render(hasMessages ? nothing : emptyView(ui), welcome);
-    }
     log ??= ui.need(loadLog)?.createLog(ui, stage, scroller);
+    const hasMessages = ui.state.messages.length > 0;
+    const isLogShown = hasMessages && !!log;
+    if (all || !isLogShown || !welcome.hidden) {
+      scroller.ariaLabel = ui.t.conversation;
+      welcome.hidden = isLogShown;
+      render(isLogShown ? nothing : hasMessages ? standInView(ui) : emptyView(ui), welcome);
+    }
     log?.draw(all);
   }
 

@@ -96,3 +96,23 @@ test('an answer shows even if Markdown never loads', async () => {
   await chat.part('reload').click();
   await chat.part('log').locator('strong').waitFor();
 });
+
+test('a message sent before the code for replies has come shows, and its turn survives a failed download', async () => {
+  const { chat, page } = await openChat(browser, '', ['An answer.', 'An answer.'], { attributes: '' });
+  let fail;
+  const held = new Promise((resolve) => (fail = resolve));
+  await page.route(/\/replies-/, (route) => held.then(() => route.abort()));
+  await chat.part('launcher').click();
+  await chat.type('My question');
+  await chat.shows('My question');
+  await chat.part('log').getByRole('status').getByText(/\w/).waitFor();
+
+  fail();
+  await chat.reaches('error');
+  await page.getByRole('alert').waitFor();
+  await page.unrouteAll();
+  await chat.part('reload').click();
+  await chat.part('retry').click();
+  await chat.shows('An answer.');
+  expect(await chat.texts()).toEqual(['My question', 'An answer.']);
+});
