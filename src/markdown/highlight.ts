@@ -1,5 +1,6 @@
 import { SugarHigh, tokenize } from 'sugar-high/core';
 import { lang, languages } from 'sugar-high/lang';
+import { sleep } from '../shared/values.js';
 import { MAX_HIGHLIGHT } from './limits.js';
 
 /** Names, signs and spaces are most of any code. They stay text, which keeps the nodes few. */
@@ -19,7 +20,7 @@ export function highlight(wrapper: HTMLElement): Promise<void> {
 
 /** Waits for a later task, and until nothing is selected: replacing a text node would undo the selection. */
 async function pause(milliseconds: number): Promise<void> {
-  await new Promise((resume) => setTimeout(resume, milliseconds));
+  await sleep(milliseconds);
   // `isCollapsed` is true of a selection inside a shadow root, but `type` tells.
   while (document.getSelection()?.type === 'Range') {
     await new Promise((resume) => document.addEventListener('selectionchange', resume, { once: true }));

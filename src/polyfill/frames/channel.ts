@@ -52,7 +52,7 @@ export class Channel {
     if (!peer) return;
 
     const wasQuiet = peer.quiet;
-    peer.hear(message);
+    peer.receive(message);
     if (wasQuiet) this.listener.changed(peer);
     if (message.type === 'bye') this.#drop(peer);
     else if (message.type === 'greet') this.#greet();

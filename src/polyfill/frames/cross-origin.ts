@@ -51,13 +51,13 @@ export class CrossOrigin implements Listener {
 
   announce(exposedTo: string[]) {
     for (const peer of this.channel.peers.values())
-      if (exposedTo.includes(peer.origin)) void this.#tell(peer);
+      if (exposedTo.includes(peer.origin)) void this.#notify(peer);
   }
 
   /** A newcomer may be the parent whose word others were waiting for, so every peer is considered. */
   met() {
     for (const peer of this.channel.peers.values()) {
-      if (!peer.told && this.#exposedTo(peer).length > 0) void this.#tell(peer);
+      if (!peer.isNotified && this.#exposedTo(peer).length > 0) void this.#notify(peer);
     }
   }
 
@@ -87,7 +87,7 @@ export class CrossOrigin implements Listener {
 
   async #serve(peer: Peer, { id, name, input }: Message & { type: 'call' }): Promise<CallReply> {
     const controller = new AbortController();
-    const release = peer.hold(id, controller);
+    const release = peer.trackCall(id, controller);
     try {
       // A tool that is not exposed looks the same as one that does not exist.
       if (!(await this.#mayShare(peer)) || !this.host.tools.get(name)?.exposedTo.includes(peer.origin)) {
@@ -104,9 +104,9 @@ export class CrossOrigin implements Listener {
     }
   }
 
-  async #tell(peer: Peer) {
+  async #notify(peer: Peer) {
     if (peer.origin === origin || !(await this.#mayShare(peer))) return;
-    peer.told = true;
+    peer.isNotified = true;
     peer.send({ type: 'changed' });
   }
 

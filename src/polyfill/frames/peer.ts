@@ -14,7 +14,7 @@ export class Peer {
   /** It may have tools for this document, so its coming and going is a `toolchange`. */
   offersTools = false;
   /** It has been told that this document has tools for it. */
-  told = false;
+  isNotified = false;
   /** The calls that it is running in this document, by id. */
   readonly #calls = new Map<string, AbortController>();
   readonly #waiting = new Map<string, (value?: unknown) => void>();
@@ -70,7 +70,7 @@ export class Peer {
   }
 
   /** Aborts `call` if the peer cancels it or goes away. A removed frame does not always get to say goodbye. */
-  hold(id: string, call: AbortController) {
+  trackCall(id: string, call: AbortController) {
     const timer = setInterval(() => this.window.closed && this.onClosed(this), TICK_MS);
     this.#calls.set(id, call);
     const release = () => {
@@ -81,7 +81,7 @@ export class Peer {
     return release;
   }
 
-  hear(message: Message) {
+  receive(message: Message) {
     this.#heard++;
     this.quiet = false;
     if (message.type === 'reply') this.#waiting.get(message.id)?.(message.value);

@@ -1,6 +1,7 @@
 import type { Attachment } from '../../agent/conversation.js';
 import { encodeImage, MAX_SIDE } from '../../shared/encode-image.js';
 import { MAX_MODEL_IMAGE } from '../../shared/media.js';
+import { sleep } from '../../shared/values.js';
 import type { Refusal } from './refusal.js';
 
 /** Of one picture's data URL, and of all the slices of one image. */
@@ -28,7 +29,7 @@ export async function readImage(file: File): Promise<Attachment | Refusal> {
     const urls: string[] = [];
     for (let index = 0; index < count; index++) {
       // The page gets a turn between two slices.
-      if (index) await new Promise((resume) => setTimeout(resume));
+      if (index) await sleep();
       urls.push(
         encodeImage(document, image, characters, Math.floor(index * step), Math.ceil(step) + OVERLAP),
       );

@@ -1,5 +1,6 @@
 import { extractFormFields } from 'unpdf';
 import type { Attachment } from '../../agent/conversation.js';
+import { sleep } from '../../shared/values.js';
 import { pageText } from './pdf-lines.js';
 import type { Refusal } from './refusal.js';
 
@@ -51,7 +52,7 @@ async function textOf(pdf: Pdf, name: string, limit: number): Promise<Attachment
   let hasText = !!text;
   for (let page = 1; page <= pdf.numPages && text.length <= limit; page++) {
     // PDF.js runs on the page's thread, which gets a turn between two pages.
-    await new Promise((resume) => setTimeout(resume));
+    await sleep();
     const { items } = await (await pdf.getPage(page)).getTextContent();
     const content = pageText(items.filter((item) => 'str' in item));
     hasText ||= !!content;
