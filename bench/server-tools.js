@@ -4,16 +4,29 @@ import { createServer } from 'node:http';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { createChatHandler, toNodeListener } from '../dist/lib/server/index.js';
+import { median } from './median.js';
 
 const SAMPLES = 300;
+const LARGE_SAMPLES = 30;
+const MAX_GROWTH = 11;
+/** Rows of about 80 bytes, so the larger input is 400 kB. */
+const SIZES = [500, 5000];
 const EVERYTHING = fileURLToPath(
   import.meta.resolve('@modelcontextprotocol/server-everything/dist/index.js'),
 );
 
+const row = {
+  type: 'object',
+  properties: { sku: { type: 'string', pattern: '^[a-z]+-\\d+$' }, note: { type: 'string' } },
+};
 const own = (name, annotations) => ({
   name,
   description: 'Repeats a message.',
-  inputSchema: { type: 'object', properties: { message: { type: 'string' } }, required: ['message'] },
+  inputSchema: {
+    type: 'object',
+    properties: { message: { type: 'string' }, rows: { type: 'array', items: row } },
+    required: ['message'],
+  },
   annotations,
   execute: (input) => input,
 });
@@ -46,42 +59,71 @@ for (const deadline = Date.now() + 60_000; (list = await post('/server-tools/lis
   await new Promise((resolve) => setTimeout(resolve, 250));
 }
 
-async function time(name, path = '/server-tools/call') {
+async function time(name, input, path = '/server-tools/call') {
   const { version } = list.tools.find((tool) => tool.name === name);
   const call = {
     id: crypto.randomUUID(),
     conversationId: 'benchmark',
     name,
     version,
-    input: { message: 'hello' },
+    input,
   };
   const start = performance.now();
   const answer = await post(path, call);
-  if (!answer.text?.includes('hello')) throw new Error(`${name} gave ${JSON.stringify(answer)}`);
+  if (!answer.text?.includes('hello'))
+    throw new Error(`${name} gave ${JSON.stringify(answer).slice(0, 500)}`);
   return performance.now() - start;
 }
 
-const firstCall = await time('echo');
-const kinds = [
-  ['The same request with no relay', () => time('read', '/bare')],
-  ['Own tool that reads', () => time('read')],
-  ['Own tool that writes', () => time('write')],
-  ['MCP tool over stdio', () => time('echo')],
-].map(([label, sample]) => ({ label, sample, times: [] }));
-// In turns, so that the machine's noise falls on all. The first half warms the compiler up.
-for (let round = 0; round < SAMPLES * 2; round++)
-  for (const kind of kinds) kind.times.push(await kind.sample());
+const HELLO = { message: 'hello' };
+const rowsOf = (length) =>
+  Array.from({ length }, (_, index) => ({
+    sku: `item-${index}`,
+    note: 'A few words about this row. '.repeat(2),
+  }));
+const asRows = (size) => ({ ...HELLO, rows: rowsOf(size) });
+/** The reference server's `echo` takes only text. */
+const asText = (size) => ({ message: JSON.stringify(asRows(size)) });
+const KINDS = [
+  ['The same request with no relay', (input) => time('read', input, '/bare'), asRows],
+  ['Own tool that reads', (input) => time('read', input), asRows],
+  ['Own tool that writes', (input) => time('write', input), asRows],
+  ['MCP tool over stdio', (input) => time('echo', input), asText],
+];
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Medians of ${SAMPLES}.`);
-for (const { label, times } of kinds)
-  console.log(
-    `${String(label)}: ${times
-      .slice(SAMPLES)
-      .sort((a, b) => a - b)
-      [SAMPLES >> 1].toFixed(2)} ms`,
+/** In turns, so that the machine's noise falls on all. The first half warms the compiler up. */
+async function medians(calls, samples) {
+  const times = calls.map(() => []);
+  for (let round = 0; round < samples * 2; round++)
+    for (const [index, call] of calls.entries()) times[index].push(await call());
+  return times.map((all) => median(all.slice(samples)));
+}
+
+const firstCall = await time('echo', HELLO);
+const short = await medians(
+  KINDS.map(
+    ([, call]) =>
+      () =>
+        call(HELLO),
+  ),
+  SAMPLES,
+);
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Medians.`);
+for (const [index, [label, call, inputOf]] of KINDS.entries()) {
+  const [small, large] = await medians(
+    SIZES.map(inputOf).map((input) => () => call(input)),
+    LARGE_SAMPLES,
   );
+  const isMet = large <= small * MAX_GROWTH;
+  if (!isMet) process.exitCode = 1;
+  console.log(
+    `${isMet ? 'ok    ' : 'MISSED'} ${String(label)}: ${short[index].toFixed(2)} ms for a word; ` +
+      `${small.toFixed(1)} and ${large.toFixed(1)} ms for ${SIZES.join(' and ')} rows (${(large / small).toFixed(1)}×)`,
+  );
+}
 console.log(
-  `A conversation's first MCP call, which starts its process (one sample): ${firstCall.toFixed(0)} ms`,
+  `       A conversation's first MCP call, which starts its process (one sample): ${firstCall.toFixed(0)} ms`,
 );
 await relay.close();
 server.closeAllConnections();

@@ -44,6 +44,7 @@ async function startServer(program: string, args: string[], health: string, env 
   }
   return {
     baseURL: `${origin}/v1`,
+    pid: child.pid,
     async close() {
       child.kill();
       await closed;

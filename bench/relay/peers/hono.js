@@ -1,0 +1,1 @@
+export { serve } from '@hono/node-server';
