@@ -155,6 +155,57 @@ test('sessions are bounded, the visitor with most gives one up, and hanging up c
   expect(seen.open.size).toBe(0);
 });
 
+test.each([
+  [1, 1],
+  [4, 2],
+  [5, 3],
+])('of %i sessions, one visitor with calls in progress gets %i', async (mcpSessions, share) => {
+  const { seen, server } = await smallServer(({ hold }) =>
+    hold ? new Promise(() => {}) : { result: { content: [] } },
+  );
+  const { call, wholeList } = await startTools({
+    mcpServers: { server },
+    authorize: byHeader,
+    limits: { mcpSessions },
+  });
+  await wholeList();
+  const hangUp = new AbortController();
+  const inChat = (index, more) => as('bob', { conversationId: `conversation-${index}`, ...more });
+  const held = Array.from({ length: share }, (_, index) =>
+    call('act', { hold: true }, inChat(index, { signal: hangUp.signal })),
+  );
+  await expect.poll(() => seen.calls).toHaveLength(share);
+
+  expect(await call('act', {}, inChat(share))).toMatchObject({ cause: 'Its server is busy.' });
+  expect(seen.calls).toHaveLength(share);
+  expect((await call('act', {}, inChat(0))).type).toBe('result');
+  expect((await call('act', {}, as('ada'))).type).toBe(mcpSessions > share ? 'result' : 'unavailable');
+  hangUp.abort();
+  await Promise.all(held);
+  expect((await call('act', {}, inChat(share))).type).toBe('result');
+});
+
+test('a visitor at their share gives up the session they used longest ago, though the pool has room', async () => {
+  const { seen, server } = await smallServer(() => ({ result: { content: [] } }));
+  const { call, wholeList } = await startTools({
+    mcpServers: { server },
+    authorize: byHeader,
+    limits: { mcpSessions: 4 },
+  });
+  await wholeList();
+  async function sessionOf(user, chat) {
+    await call('act', {}, as(user, { conversationId: `conversation-${chat}` }));
+    return seen.calls.at(-1).session;
+  }
+  const ada = await sessionOf('ada', 1);
+  const [first, second] = [await sessionOf('bob', 1), await sessionOf('bob', 2)];
+  await sessionOf('bob', 1);
+  await sessionOf('bob', 3);
+  await expect.poll(() => seen.open.size).toBe(3);
+  expect([await sessionOf('ada', 1), await sessionOf('bob', 1)]).toEqual([ada, first]);
+  expect(await sessionOf('bob', 2)).not.toBe(second);
+});
+
 test('a server that is silent, down or not installed costs only its own tools', async () => {
   const mcpServers = {
     silent: { url: `${await serve(() => {})}/mcp`, tools: ['a'] },
