@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { isObject } from '../shared/values.js';
 import { tooLong } from './limits/limit-error.js';
 import type { Limits } from './options.js';
-import { malformed } from './relay-error.js';
+import { parseBody } from './request-body.js';
 
 const MAX_MESSAGES = 10_000;
 const MAX_TOOLS = 128;
@@ -100,11 +100,7 @@ export interface ChatRequest {
 }
 
 export function parseChatRequest(body: unknown, limits: Limits): ChatRequest {
-  const { data, error } = schema.safeParse(body);
-  if (error) {
-    const { path, message } = error.issues[0]!;
-    throw malformed(`${z.core.toDotPath(path) || 'body'}: ${message}.`);
-  }
+  const data = parseBody(schema, body);
   const { messages } = data;
   const tools = data.tools ?? [];
   const images = new Set<unknown>(
@@ -121,4 +117,12 @@ export function parseChatRequest(body: unknown, limits: Limits): ChatRequest {
 }
 
 /** By bytes, since a character outside ASCII takes more of a token than one inside. */
-export const estimateTokens = (text: string) => new TextEncoder().encode(text).length / BYTES_PER_TOKEN;
+export function estimateTokens(text: string): number {
+  let bytes = text.length;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    // In UTF-8, each half of a surrogate pair accounts for two bytes.
+    if (unit >= 0x80) bytes += unit < 0x800 || (unit >= 0xd800 && unit < 0xe000) ? 1 : 2;
+  }
+  return bytes / BYTES_PER_TOKEN;
+}

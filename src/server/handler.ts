@@ -15,6 +15,7 @@ import { readSettings, SettingError } from './settings.js';
 import { throttledLog } from './throttled-log.js';
 import type { StdioLauncher } from './tools/mcp-session.js';
 import { createUpstream } from './upstream/index.js';
+import { fetchTransport, type Transport } from './upstream/transport.js';
 
 const CHAT_PATH = '/chat/completions';
 
@@ -27,7 +28,13 @@ export const routeOf = (path: string) =>
 /** The relay, as a Fetch handler. It throws a `SettingError` for a bad option. */
 export const createChatHandler = (options: ChatHandlerOptions): Relay => createRelay(options);
 
-export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher): Relay {
+/** What Node has and an edge runtime lacks. */
+interface Runtime {
+  launch?: StdioLauncher;
+  transport?: Transport;
+}
+
+export function createRelay(options: ChatHandlerOptions, { launch, transport }: Runtime = {}): Relay {
   const settings = readSettings(options);
   for (const [name, { command }] of Object.entries(settings.mcpServers)) {
     if (command && !launch)
@@ -36,7 +43,10 @@ export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher)
   const { limits, model, prices, authorize = () => true, log } = settings;
   const identify = visitorIdentifier(settings);
   const admit = createLimiter(settings);
-  const upstream = createUpstream(settings);
+  const upstream = createUpstream(
+    settings,
+    transport && !settings.fetch ? transport : fetchTransport(settings.fetch),
+  );
   const announce = throttledLog(log);
 
   const loadTools = async () => (await import('./tools/index.js')).createToolRoutes(settings, launch);
@@ -125,7 +135,7 @@ export function createRelay(options: ChatHandlerOptions, launch?: StdioLauncher)
       context.waitUntil?.(Promise.all([closed, reported]));
       return closed;
     };
-    return reply({ chat, request, reservation, settle }, span?.observe(upstream) ?? upstream, settings);
+    return reply({ chat, request, reservation, settle, span }, span?.observe(upstream) ?? upstream, settings);
   }
 
   function refusal(error: unknown): Response {

@@ -1,9 +1,10 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { STATUS_CODES, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
 import type { Server, Socket } from 'node:net';
 import { Readable } from 'node:stream';
-import { createRequestListener } from '@remix-run/node-fetch-server';
+import { createRequest, sendResponse } from '@remix-run/node-fetch-server';
 import { routeOf } from './handler.js';
 import type { ChatHandler } from './options.js';
+import { sourceOf, type TextSource } from './stream-response.js';
 
 const LINGER_MS = 5000;
 /** Time to read the refusal, once no more of the upload is taken. */
@@ -22,11 +23,59 @@ export function toNodeListener(handler: ChatHandler): NodeListener {
     if (next && !routeOf(url.split('?')[0]!)) return next();
     request.url = url;
     response.once('finish', () => linger(request));
-    const context = { address: peerAddress(request.socket), nodeRequest: request };
-    const listener = createRequestListener((fetchRequest) => handler(fetchRequest, context));
-    listener(request.readableEnded ? replayed(request) : request, response);
+    answer(handler, request, response).catch((error: unknown) => fail(response, error));
   };
 }
+
+async function answer(handler: ChatHandler, request: NodeRequest, response: ServerResponse) {
+  let fetchRequest;
+  try {
+    fetchRequest = createRequest(request.readableEnded ? replayed(request) : request, response);
+  } catch {
+    return refuse(response, 400);
+  }
+  let source: TextSource | undefined;
+  let isClosed = response.destroyed;
+  response.on('close', () => {
+    isClosed = true;
+    void source?.cancel();
+  });
+  const reply = await handler(fetchRequest, { address: peerAddress(request.socket), nodeRequest: request });
+  if (isClosed) return reply.body?.cancel();
+  source = sourceOf(reply);
+  // Awaited, since a request's signal works only while the request itself is kept.
+  if (!source) return await sendResponse(response, reply);
+  // A reply's text goes straight to the socket, and `close` stands in for the request's signal.
+  source.forgetRequest();
+  const headers: OutgoingHttpHeaders = Object.fromEntries(reply.headers);
+  if (headers['set-cookie']) headers['set-cookie'] = reply.headers.getSetCookie();
+  // Until it is sent by itself, Node keeps the head as dozens of pieces of text.
+  response.writeHead(reply.status, headers).flushHeaders();
+  writeRest(source, response);
+}
+
+/** Not an async loop, which would keep its last text in memory while it waits for the next. */
+function writeRest(source: TextSource, response: ServerResponse) {
+  function write(text: string | undefined) {
+    if (text === undefined) response.end();
+    else if (response.write(text)) next();
+    // After a hang-up there is no `drain`, and this wait is collected with the response.
+    else response.once('drain', next);
+  }
+  const onError = (error: unknown) => fail(response, error);
+  const next = () => void source.read().then(write).catch(onError);
+  next();
+}
+
+function fail(response: ServerResponse, error: unknown) {
+  if (response.destroyed) return;
+  console.error(error);
+  if (response.headersSent) response.destroy();
+  else refuse(response, 500);
+}
+
+const refuse = (response: ServerResponse, status: number) =>
+  void response.writeHead(status, { 'content-type': 'text/plain' }).end(STATUS_CODES[status]);
 
 /** A Unix socket has no address, and its other end is as local as loopback. */
 function peerAddress({ remoteAddress, server }: Socket & { server?: Server }): string | undefined {

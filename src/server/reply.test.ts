@@ -29,6 +29,8 @@ describe('a whole reply', () => {
       'as plain JSON',
       JSON.stringify({ choices: [{ message: { content: 'Hi' }, finish_reason: 'stop' }] }, null, 2),
     ],
+    ['with an event on several lines', sse(hi, stop).replace('[', '\ndata: [')],
+    ['with an event in a list', sse([hi], stop)],
     ['on a connection that stays open', (response) => response.write(ANSWER)],
   ])('%s ends tidily', async (_, respond) => {
     const { events } = await (await startRelay({}, respond)).ask();
@@ -136,6 +138,16 @@ describe("a provider's error", () => {
     const { ask, logs } = await startRelay({}, respond);
     const { text, headers } = await ask();
     expect(JSON.stringify([text, [...headers], logs])).not.toContain(KEY.slice(0, 12));
+  });
+
+  test.each([
+    ['-', '\\u002d'],
+    ['/', '\\/'],
+  ])('hides a key whose %s is written as %s', async (character, escape) => {
+    const apiKey = `${KEY}/1`;
+    const respond = sse(delta({ content: apiKey }), '[DONE]').replaceAll(character, escape);
+    const { events } = await (await startRelay({ apiKey }, respond)).ask();
+    expect(events[0].choices[0].delta.content).toBe('[key]');
   });
 
   test('puts no credential of extraHeaders in the log', async () => {

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { LimitError, tooLong } from './limits/limit-error.js';
 import type { Limits } from './options.js';
 import { malformed, RelayError } from './relay-error.js';
@@ -28,6 +29,14 @@ export async function readJson(
   } catch {
     throw malformed('The body is not valid JSON.');
   }
+}
+
+/** Checks a request's JSON, and names the first fault. */
+export function parseBody<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(body);
+  if (!error) return data;
+  const { path, message } = error.issues[0]!;
+  throw malformed(`${z.core.toDotPath(path) || 'body'}: ${message}.`);
 }
 
 async function readBytes(

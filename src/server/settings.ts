@@ -209,5 +209,8 @@ function redactor(given: string[]): (text: string) => string {
       // A tool's result is JSON, whose text is often JSON again.
       .flatMap((secret) => [secret, escaped(secret), escaped(escaped(secret))]),
   );
-  return (text) => [...secrets].reduce((clean, secret) => clean.replaceAll(secret, '[key]'), text);
+  return (text) => {
+    for (const secret of secrets) text = text.replaceAll(secret, '[key]');
+    return text;
+  };
 }

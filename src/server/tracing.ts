@@ -18,7 +18,6 @@ const PROVIDER_NAMES: Partial<Record<ProviderName, string>> = {
   gemini: 'gcp.gemini',
   mistral: 'mistral_ai',
 };
-/** A client writes it, so it must not be a way to put text of any length in a trace. */
 
 /** Starts the span of one request to the model, as a child of the server's active span. */
 export function startChatSpan(request: Request, chat: ChatRequest, settings: Settings) {
@@ -45,24 +44,19 @@ export function startChatSpan(request: Request, chat: ChatRequest, settings: Set
   let responseModel: string | undefined;
   let finishReason: string | undefined;
 
-  function record(chunk: Chunk) {
-    secondsToFirstChunk ??= (performance.now() - startedAt) / 1000;
-    if (typeof chunk.model === 'string') responseModel ||= chunk.model;
-    finishReason = chunk.choices?.[0]?.finish_reason || finishReason;
-    output?.add(chunk.choices?.[0]?.delta);
-  }
-
   return {
-    /** Runs `upstream` inside the span, and records what it yields. */
-    observe: (upstream: Upstream): Upstream =>
-      async function* (...args) {
-        const chunks = upstream(...args);
-        const next = () => context.with(active, () => chunks.next());
-        for (let step = await next(); !step.done; step = await next()) {
-          record(step.value);
-          yield step.value;
-        }
-      },
+    /** Sends the request inside the span. */
+    observe:
+      (upstream: Upstream): Upstream =>
+      (...args) =>
+        context.with(active, () => upstream(...args)),
+
+    record(chunk: Chunk) {
+      secondsToFirstChunk ??= (performance.now() - startedAt) / 1000;
+      if (typeof chunk.model === 'string') responseModel ||= chunk.model;
+      finishReason = chunk.choices?.[0]?.finish_reason || finishReason;
+      output?.add(chunk.choices?.[0]?.delta);
+    },
 
     end(usage: UsageReport, failure: RelayError | undefined) {
       span.setAttributes({

@@ -148,7 +148,7 @@ function askedWait(clues: string, headers?: Headers): number | undefined {
 
 /** Reads the start of an error's body, which may be endless. The caller closes the stream. */
 export async function readErrorBody(
-  read: () => Promise<{ done: boolean; value?: Uint8Array }>,
+  read: () => Promise<{ done?: boolean; value?: Uint8Array }>,
 ): Promise<string> {
   const decoder = new TextDecoder();
   let text = '';

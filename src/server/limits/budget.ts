@@ -22,8 +22,8 @@ interface Budget {
 
 /** The tokens that one reply holds. */
 export interface Reservation {
-  /** Holds more if the reply has outgrown its hold. Throws if other replies hold all that is left. */
-  cover(outputTokens: number): Promise<void>;
+  /** Holds more if the reply has outgrown its hold. Rejects if other replies hold all that is left. */
+  cover(outputTokens: number): Promise<unknown> | undefined;
   /** Replaces what was held with what was spent. */
   settle(spentTokens: number): Promise<unknown>;
 }
@@ -93,11 +93,11 @@ export function createBudgets({ limits, chosenLimits }: Settings, counter: Count
     }
 
     return {
-      async cover(outputTokens) {
-        if (outputTokens <= heldOutput) return;
+      cover(outputTokens) {
+        if (outputTokens <= heldOutput) return undefined;
         const own = inputTokens + heldOutput;
         heldOutput += outputStep;
-        await Promise.all(budgets.map((budget) => holdMore(budget, own)));
+        return Promise.all(budgets.map((budget) => holdMore(budget, own)));
       },
       async settle(tokens) {
         // Charged first, so that the tokens are at no moment neither held nor spent.

@@ -1,4 +1,5 @@
 // The two kinds of number that the limits keep, each in memory and in Redis.
+import type { RateLimiterRes } from 'rate-limiter-flexible';
 import RateLimiterMemory from 'rate-limiter-flexible/lib/RateLimiterMemory.js';
 import RateLimiterRedis from 'rate-limiter-flexible/lib/RateLimiterRedis.js';
 
@@ -23,29 +24,30 @@ export interface Tally {
 export function windowTally(name: string, duration: number): Tally {
   const window = { duration, points: Number.MAX_SAFE_INTEGER };
   const adder =
-    (store: Pick<RateLimiterMemory, 'penalty'>): Add =>
+    (count: (key: string, amount: number) => Promise<RateLimiterRes | null>): Add =>
     async (key, amount) => {
-      const { consumedPoints, msBeforeNext } = await store.penalty(key, amount);
-      return { total: consumedPoints, msLeft: msBeforeNext };
+      const counted = await count(key, amount);
+      return { total: counted?.consumedPoints ?? 0, msLeft: counted?.msBeforeNext ?? 0 };
     };
   return {
     inMemory() {
       const store = new RateLimiterMemory(window);
       return {
-        add: adder(store),
+        // Adding nothing would still make a record, with a timer of its own.
+        add: adder((key, amount) => (amount ? store.penalty(key, amount) : store.get(key))),
         totals: () => store.dump().storage.map(({ key, value }) => [String(key), value]),
       };
     },
-    inRedis: (client) =>
-      adder(
-        new RateLimiterRedis({
-          ...window,
-          keyPrefix: `${PREFIX}:${name}`,
-          storeClient: client,
-          useRedisPackage: !isIoredis(client),
-          rejectIfRedisNotReady: true,
-        }),
-      ),
+    inRedis(client) {
+      const store = new RateLimiterRedis({
+        ...window,
+        keyPrefix: `${PREFIX}:${name}`,
+        storeClient: client,
+        useRedisPackage: !isIoredis(client),
+        rejectIfRedisNotReady: true,
+      });
+      return adder((key, amount) => store.penalty(key, amount));
+    },
   };
 }
 

@@ -34,7 +34,8 @@ export function createCatalogue(settings: Settings, launch: StdioLauncher | unde
     /** Waits for no server but the tool's own. */
     async find(name: string): Promise<RelayTool | undefined> {
       const isWanted = ({ listed }: RelayTool) => listed.name === name;
-      if (own.some(isWanted)) return own.find(isWanted);
+      const ownMatch = own.find(isWanted);
+      if (ownMatch) return ownMatch;
       const server = (await servers()).find(({ options }) => options.allowed.includes(name));
       if (server && !server.tools) await server.refresh();
       return server?.tools?.find(isWanted);

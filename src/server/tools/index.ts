@@ -5,8 +5,8 @@ import { isObject, type JsonObject } from '../../shared/values.js';
 import type { Pass } from '../limits/limiter.js';
 import type { Visitor } from '../limits/visitor.js';
 import type { RequestContext } from '../options.js';
-import { describeError, malformed, RelayError } from '../relay-error.js';
-import { readJson } from '../request-body.js';
+import { describeError, RelayError } from '../relay-error.js';
+import { parseBody, readJson } from '../request-body.js';
 import type { Settings } from '../settings.js';
 import { toDelay } from '../within.js';
 import { atMostOnce } from './at-most-once.js';
@@ -23,13 +23,6 @@ const callSchema = z.object({
   version: z.string(),
   input: z.custom<JsonObject>(isObject, 'Expected an object'),
 });
-
-function parseCall(body: unknown): CallRequest {
-  const { data, error } = callSchema.safeParse(body);
-  if (!error) return data;
-  const { path, message } = error.issues[0]!;
-  throw malformed(`${z.core.toDotPath(path) || 'body'}: ${message}.`);
-}
 
 /** As the browser reads the hints. */
 const onlyReads = ({ listed: { annotations: hints } }: RelayTool) =>
@@ -108,7 +101,7 @@ export function createToolRoutes(settings: Settings, launch: StdioLauncher | und
       // Any site can post a form with the visitor's cookies, but JSON only after a preflight.
       if (!/^application\/json\b/i.test(request.headers.get('content-type') ?? ''))
         throw new RelayError(415, 'invalid_request', 'The content type must be application/json.');
-      const call = parseCall(await readJson(request, limits, (bytes) => pass.holdBytes(bytes)));
+      const call = parseBody(callSchema, await readJson(request, limits, (bytes) => pass.holdBytes(bytes)));
       await pass.takePlace();
       const answered = answer(call, request, visitor);
       context.waitUntil?.(answered.catch(() => {}));

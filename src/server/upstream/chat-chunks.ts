@@ -1,14 +1,15 @@
 import { writtenText, type Chunk } from './chunk.js';
 import { UpstreamError } from './error.js';
-import { DONE, type UpstreamEvent } from './events.js';
+import { CLOSED, DONE, type Translate } from './chunk-reader.js';
 
-/** Forwards a Chat Completions stream, whose quirks the browser handles. Throws if the reply is incomplete. */
-export async function* chatChunks(events: AsyncIterable<UpstreamEvent>): AsyncGenerator<Chunk> {
+/** Forwards a Chat Completions stream, whose quirks the browser handles. */
+export function chatChunks(): Translate {
   let finished = false;
   /** Some gateways put `stop` on every chunk. Then only `[DONE]` shows that nothing is missing. */
   let finishedEarly = false;
-  for await (const event of events) {
-    if (event === DONE) return;
+  return (event, chunks) => {
+    if (event === DONE) return true;
+    if (event === CLOSED) return finished && !finishedEarly;
     const chunk = event as Chunk;
     const choice = chunk.choices?.[0];
     if (chunk.error || chunk.object === 'error') throw new UpstreamError(chunk);
@@ -21,13 +22,13 @@ export async function* chatChunks(events: AsyncIterable<UpstreamEvent>): AsyncGe
         ...message,
         tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })),
       };
-      yield { ...chunk, object: 'chat.completion.chunk', choices: [{ ...rest, delta }] };
+      chunks.push({ ...chunk, object: 'chat.completion.chunk', choices: [{ ...rest, delta }] });
       finished = true;
     } else if (chunk.choices || chunk.usage || chunk.x_groq) {
       finishedEarly ||= finished && writtenText(choice?.delta) !== '';
       finished ||= Boolean(choice?.finish_reason);
-      yield chunk;
+      chunks.push(chunk);
     }
-  }
-  if (!finished || finishedEarly) throw new Error('The stream ended before the reply did.');
+    return false;
+  };
 }

@@ -54,7 +54,7 @@ const WRITTEN = new Set([
 export function writtenText(value: unknown, field = ''): string {
   if (typeof value === 'string') return WRITTEN.has(field) ? value : '';
   if (!value || typeof value !== 'object') return '';
-  return Object.entries(value)
-    .map(([name, part]) => writtenText(part, name))
-    .join('');
+  let text = '';
+  for (const name in value) text += writtenText(value[name as keyof object], name);
+  return text;
 }

@@ -4,9 +4,10 @@ import { readErrorBody } from '../../shared/provider-failure.js';
 import type { Settings } from '../settings.js';
 import { MAX_TIMER_MS } from '../within.js';
 import { UnreachableError, UpstreamError } from './error.js';
+import type { BodyReader, Transport } from './transport.js';
 
 /** Posts to the provider. It throws an `UpstreamError` for a failing status. */
-export type Post = (path: string, body: object, signal: AbortSignal) => Promise<Response>;
+export type Post = (path: string, body: object, signal: AbortSignal) => Promise<BodyReader>;
 
 interface SdkClient {
   post(
@@ -21,11 +22,16 @@ interface SdkErrors {
 
 const JSON_TYPE = { 'content-type': 'application/json' };
 
-export const createOpenAiClient = (settings: Settings) => poster(new OpenAI(sdkOptions(settings)), OpenAI);
+/** An SDK takes only a `Response` from its `fetch`, so a reply's body is passed beside an empty one. */
+const readers = new WeakMap<Response, BodyReader>();
+
+export const createOpenAiClient = (settings: Settings, transport: Transport) =>
+  poster(new OpenAI(sdkOptions(settings, transport)), OpenAI);
 
 /** Of the SDK's own headers only `keptHeaders` are sent: the rest can hold another account's details from the environment. */
 export function sdkOptions(
-  { apiKey, baseURL, extraHeaders, fetch: customFetch }: Settings,
+  { apiKey, baseURL, extraHeaders }: Settings,
+  transport: Transport,
   keptHeaders: string[] = [],
 ) {
   function headersFor(own: Headers) {
@@ -41,15 +47,21 @@ export function sdkOptions(
     baseURL: baseURL.origin + baseURL.pathname,
     defaultQuery: Object.fromEntries(baseURL.searchParams),
     async fetch(url: string | URL | Request, init?: RequestInit) {
-      const response = await (customFetch ?? fetch)(url, {
-        ...init,
+      const { status, headers, reader } = await transport(url as string, {
         headers: headersFor(new Headers(init?.headers)),
+        body: init?.body as string,
+        signal: init?.signal as AbortSignal,
       });
-      if (response.ok) return response;
+      if (status < 300) {
+        const response = new Response();
+        readers.set(response, reader);
+        return response;
+      }
       // The SDK would read a body of any size, and lose one that is not in its provider's shape.
-      const body = await errorBody(response);
+      const body = await readErrorBody(() => reader.read());
+      reader.cancel().catch(() => {});
       // Anthropic's error keeps this whole object, and OpenAI's only its `error`.
-      return Response.json({ body, error: { body } }, { status: response.status, headers: response.headers });
+      return Response.json({ body, error: { body } }, { status, headers });
     },
     // The browser retries, where the visitor can see and cancel it, and the relay keeps its own deadline.
     maxRetries: 0,
@@ -65,18 +77,10 @@ export function poster(client: SdkClient, { APIConnectionError }: SdkErrors): Po
       ? new UnreachableError(error.message, { cause: error.cause })
       : error;
   }
-  // The SDK keeps the body until the reply ends, and text takes far less memory than objects can.
+  // The SDK keeps the body while it waits, and text takes far less memory than objects can.
   return (path, body, signal) =>
     client
       .post(path, { body: JSON.stringify(body), headers: JSON_TYPE, signal })
       .asResponse()
-      .catch(explain);
-}
-
-async function errorBody(response: Response): Promise<string> {
-  const reader = response.body?.getReader();
-  if (!reader) return '';
-  const text = await readErrorBody(() => reader.read());
-  reader.cancel().catch(() => {});
-  return text;
+      .then((response) => readers.get(response)!, explain);
 }

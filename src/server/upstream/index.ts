@@ -2,25 +2,26 @@ import type { ChatRequest } from '../chat-request.js';
 import type { Settings } from '../settings.js';
 import { chatBody } from './chat-body.js';
 import { chatChunks } from './chat-chunks.js';
-import type { Chunk } from './chunk.js';
 import { createOpenAiClient } from './client.js';
 import { UpstreamError } from './error.js';
-import { upstreamEvents } from './events.js';
+import { ChunkReader } from './chunk-reader.js';
 import { withInstructions } from './instructions.js';
 import type { createMessagesSender } from './messages/index.js';
 import type { RequestRules } from './presets.js';
 import { remedyFor } from './refusals.js';
 import { responsesBody } from './responses-body.js';
 import { responsesChunks } from './responses-chunks.js';
+import type { Transport } from './transport.js';
 
 /** The Messages API requires a cap. A model with a lower maximum names it in its refusal. */
 const LARGEST_OUTPUT_CAP = 128_000;
 
-export type Upstream = (request: ChatRequest, signal: AbortSignal) => AsyncGenerator<Chunk>;
+/** Resolves once the provider has accepted the request, which is not kept after that. */
+export type Upstream = (request: ChatRequest, signal: AbortSignal) => Promise<ChunkReader>;
 
-/** Gives a function that yields the provider's reply as Chat Completions chunks, whichever API it speaks. */
-export function createUpstream(settings: Settings): Upstream {
-  const post = createOpenAiClient(settings);
+/** Gives a function that reads the provider's reply as Chat Completions chunks, whichever API it speaks. */
+export function createUpstream(settings: Settings, transport: Transport): Upstream {
+  const post = createOpenAiClient(settings, transport);
   let sendMessages: ReturnType<typeof createMessagesSender> | undefined;
   const { maxOutputTokens } = settings.limits;
   const needsCap = settings.rules.api === 'messages' && maxOutputTokens === Infinity;
@@ -32,13 +33,14 @@ export function createUpstream(settings: Settings): Upstream {
 
   async function send(request: ChatRequest, rules: RequestRules, signal: AbortSignal) {
     if (rules.api === 'messages') {
-      sendMessages ??= (await import('./messages/index.js')).createMessagesSender(settings);
+      sendMessages ??= (await import('./messages/index.js')).createMessagesSender(settings, transport);
       return sendMessages(request, rules, signal);
     }
-    const events = async (path: string, body: object) => upstreamEvents(await post(path, body, signal));
-    return rules.api === 'responses'
-      ? responsesChunks(await events('/responses', responsesBody(request, settings, rules)), settings.model)
-      : chatChunks(await events('/chat/completions', chatBody(request, settings, rules)));
+    const [path, body, translate] =
+      rules.api === 'responses'
+        ? (['/responses', responsesBody, responsesChunks(settings.model)] as const)
+        : (['/chat/completions', chatBody, chatChunks()] as const);
+    return new ChunkReader(await post(path, body(request, settings, rules), signal), translate);
   }
 
   /** Sends again after a refusal that has a remedy. Each remedy removes its own cause, so the loop ends. */
@@ -61,8 +63,8 @@ export function createUpstream(settings: Settings): Upstream {
     }
   }
 
-  return async function* (request, signal) {
+  return async (request, signal) => {
     const messages = withInstructions(request.messages, request.instructions, known);
-    yield* await sendUntilAccepted({ ...request, messages }, signal);
+    return sendUntilAccepted({ ...request, messages }, signal);
   };
 }

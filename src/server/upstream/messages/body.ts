@@ -57,7 +57,7 @@ export function messagesBody(request: ChatRequest, { model, extraBody }: Setting
 /** A block of blank text is refused. */
 const textBlocks = (text?: string | null): TextBlockParam[] => (text?.trim() ? [{ type: 'text', text }] : []);
 
-function blocksOf(message: Message, prefix: number): ContentBlockParam[] {
+function blocksOf(message: Message, prefix: string): ContentBlockParam[] {
   switch (message.role) {
     case 'user': {
       const { content } = message;

@@ -3,9 +3,9 @@ import type {
   RawMessageStreamEvent,
   StopReason,
 } from '@anthropic-ai/sdk/resources/messages';
-import { chunkMaker, type Chunk, type ChunkUsage } from '../chunk.js';
+import { chunkMaker, type ChunkUsage } from '../chunk.js';
 import { UpstreamError } from '../error.js';
-import { DONE, type UpstreamEvent } from '../events.js';
+import { type Translate } from '../chunk-reader.js';
 import { toDetail, type Thinking } from './thinking.js';
 
 const FINISH_REASONS: Record<StopReason, string> = {
@@ -19,12 +19,8 @@ const FINISH_REASONS: Record<StopReason, string> = {
   schema_enforcement_failed: 'error',
 };
 
-/** Turns a Messages stream into Chat Completions chunks. It throws unless the reply is whole. */
-export async function* messagesChunks(
-  events: AsyncIterable<UpstreamEvent>,
-  model: string,
-  prefix: number,
-): AsyncGenerator<Chunk> {
+/** Turns a Messages stream into Chat Completions chunks. */
+export function messagesChunks(model: string, prefix: string): Translate {
   const chunk = chunkMaker(model);
   /** These two go by the index of a block. */
   const thoughts = new Map<number, Thinking>();
@@ -39,22 +35,22 @@ export async function* messagesChunks(
   const count = (usage: object = {}) =>
     Object.assign(counts, Object.fromEntries(Object.entries(usage).filter(([, value]) => value !== null)));
 
-  for await (const raw of events) {
-    if (raw === DONE) break;
+  return (raw, chunks) => {
+    if (typeof raw === 'symbol') return false;
     if (raw.error) throw new UpstreamError(raw);
     const event = raw as unknown as RawMessageStreamEvent;
     switch (event.type) {
       case 'message_start':
         // Sent now, so that a reply that is stopped is metered with its cache too.
-        yield { ...chunk({ role: 'assistant' }), usage: usageOf(count(event.message.usage)) };
+        chunks.push({ ...chunk({ role: 'assistant' }), usage: usageOf(count(event.message.usage)) });
         break;
       case 'content_block_start': {
         const block = event.content_block;
         if (block.type === 'thinking' || block.type === 'redacted_thinking') {
-          if (thoughts.size > 0 && block.type === 'thinking') yield chunk({ reasoning: '\n\n' });
+          if (thoughts.size > 0 && block.type === 'thinking') chunks.push(chunk({ reasoning: '\n\n' }));
           thoughts.set(event.index, block);
         } else if (block.type === 'text') {
-          if (hasText) yield chunk({ content: '\n\n' });
+          if (hasText) chunks.push(chunk({ content: '\n\n' }));
         } else if (block.type === 'tool_use') {
           const index = calls.size;
           calls.set(event.index, { index, hasArguments: false });
@@ -64,7 +60,7 @@ export async function* messagesChunks(
             type: 'function',
             function: { name: block.name, arguments: '' },
           };
-          yield chunk({ tool_calls: [call] });
+          chunks.push(chunk({ tool_calls: [call] }));
         }
         break;
       }
@@ -73,13 +69,13 @@ export async function* messagesChunks(
         const [thought, call] = [thoughts.get(event.index), calls.get(event.index)];
         if (delta.type === 'text_delta') {
           hasText = true;
-          yield chunk({ content: delta.text });
+          chunks.push(chunk({ content: delta.text }));
         } else if (delta.type === 'input_json_delta' && call && delta.partial_json) {
           call.hasArguments = true;
-          yield argumentsChunk(call.index, delta.partial_json);
+          chunks.push(argumentsChunk(call.index, delta.partial_json));
         } else if (delta.type === 'thinking_delta' && thought?.type === 'thinking') {
           thought.thinking += delta.thinking;
-          yield chunk({ reasoning: delta.thinking });
+          chunks.push(chunk({ reasoning: delta.thinking }));
         } else if (delta.type === 'signature_delta' && thought?.type === 'thinking') {
           thought.signature = delta.signature;
         }
@@ -87,8 +83,8 @@ export async function* messagesChunks(
       }
       case 'content_block_stop': {
         const [thought, call] = [thoughts.get(event.index), calls.get(event.index)];
-        if (thought) yield chunk({ reasoning_details: [toDetail(thought, prefix)] });
-        if (call && !call.hasArguments) yield argumentsChunk(call.index, '{}');
+        if (thought) chunks.push(chunk({ reasoning_details: [toDetail(thought, prefix)] }));
+        if (call && !call.hasArguments) chunks.push(argumentsChunk(call.index, '{}'));
         break;
       }
       case 'message_delta':
@@ -96,14 +92,14 @@ export async function* messagesChunks(
         count(event.usage);
         break;
       case 'message_stop':
-        yield {
+        chunks.push({
           ...chunk({}, FINISH_REASONS[stopReason ?? 'end_turn'] ?? stopReason),
           usage: usageOf(counts),
-        };
-        return;
+        });
+        return true;
     }
-  }
-  throw new Error('The stream ended before the reply did.');
+    return false;
+  };
 }
 
 /** Anthropic's `input_tokens` leaves out what was read from or written to the cache. */

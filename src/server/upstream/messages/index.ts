@@ -3,14 +3,15 @@ import { APIConnectionError, BaseAnthropic } from '@anthropic-ai/sdk';
 import type { ChatRequest } from '../../chat-request.js';
 import type { Settings } from '../../settings.js';
 import { poster, sdkOptions } from '../client.js';
-import { upstreamEvents } from '../events.js';
+import { ChunkReader } from '../chunk-reader.js';
 import type { RequestRules } from '../presets.js';
+import type { Transport } from '../transport.js';
 import { messagesBody } from './body.js';
 import { messagesChunks } from './chunks.js';
 
-export function createMessagesSender(settings: Settings) {
+export function createMessagesSender(settings: Settings, transport: Transport) {
   const client = new BaseAnthropic({
-    ...sdkOptions(settings, ['anthropic-version']),
+    ...sdkOptions(settings, transport, ['anthropic-version']),
     // The relay has its own limit on silence, and its own spans.
     streamIdleTimeout: null,
     openTelemetry: false,
@@ -20,8 +21,8 @@ export function createMessagesSender(settings: Settings) {
   return (request: ChatRequest, rules: RequestRules, signal: AbortSignal) => {
     const { body, prefix } = messagesBody(request, settings, rules);
     // Not awaited, which would keep `body` in memory.
-    return post('/messages', body, signal).then((response) =>
-      messagesChunks(upstreamEvents(response), settings.model, prefix),
+    return post('/messages', body, signal).then(
+      (reader) => new ChunkReader(reader, messagesChunks(settings.model, prefix)),
     );
   };
 }
