@@ -59,11 +59,13 @@ export function createCard(ui: Ui) {
     `${call.tool?.name ?? call.name}(${call.arguments})${isSettled(call) && call.result ? `\n\n${call.result}` : ''}`;
   const copy = copyButton(ui, () => withMedia(rawText(), media()), paint);
 
+  const inputView = (t: typeof enCalls) =>
+    call.input && Object.keys(call.input).length ? argumentsView(call.input, locale(t)) : nothing;
+
   function detailsView(t: typeof enCalls) {
-    const { input } = call;
     const result = isSettled(call) && call.result;
     return html`<div class="details">
-      ${input && Object.keys(input).length ? argumentsView(input, locale(t)) : nothing}
+      ${inputView(t)}
       ${result ? html`<p class="note">${t.result}</p>${resultView(result, locale(t))}` : nothing}
       <button class="fold" part="raw" aria-expanded=${raw} @click=${toggle(() => (raw = !raw))}>${t.raw}${icon(DOWN)}</button>
       ${raw ? rawView(rawText(), t.rawCut, copy()) : nothing}
@@ -72,12 +74,11 @@ export function createCard(ui: Ui) {
 
   function paint() {
     const t = { ...enCalls, ...ui.t };
-    const { id, state, tool, input } = call;
+    const { id, state, tool } = call;
     const { dispatch } = ui;
     const path = ICONS[state];
     const status = t[`call.${statusOf(call)}`];
     const approve = (always: boolean) => singleClick(() => dispatch({ type: 'approve', callId: id, always }));
-    const inputView = () => (input && Object.keys(input).length ? argumentsView(input, locale(t)) : nothing);
     const label = html`${path ? icon(path) : html`<i class="spinner"></i>`}
       <span class="title">${titleView(tool ?? call)}${tool?.foreign ? html`<small>${fill(t.from, { origin: tool.origin }, ui.state.lang)}</small>` : nothing}</span>`;
     const hint =
@@ -95,7 +96,7 @@ export function createCard(ui: Ui) {
             <div class="details">
               ${call.reason === 'untrusted' ? nothing : html`<p class="why">${t[`ask.${call.reason}`]}</p>`}
               ${call.afterUntrusted || call.reason === 'untrusted' ? html`<p class="caution">${icon(ALERT)}${t['ask.untrusted']}</p>` : nothing}
-              ${custom ? html`<div part="tool-preview">${custom}</div>` : nothing}${inputView()}
+              ${custom ? html`<div part="tool-preview">${custom}</div>` : nothing}${inputView(t)}
               <div class="choices">
                 ${textButton('approve', t.approve, approve(false))}
                 ${textButton('deny', t.deny, () => dispatch({ type: 'deny', callId: id }))}
@@ -106,7 +107,7 @@ export function createCard(ui: Ui) {
               <button class="head" aria-expanded=${open} @click=${toggle(() => (open = !open))}>${label}<span class="state" .textContent=${status}></span>${icon(DOWN)}</button>
               ${(state === 'running' && !tool?.backend) || state === 'queued' ? textButton('cancel', t.cancel, () => dispatch({ type: 'cancel', callId: id })) : nothing}
             </div>
-            ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : isInBatch ? html`<div class="details">${inputView()}</div>` : nothing}
+            ${hint ? html`<p class="details">${hint}</p>` : nothing}${open ? detailsView(t) : isInBatch ? html`<div class="details">${inputView(t)}</div>` : nothing}
             ${parts}
             ${custom ? html`<div class="custom" part="tool-result">${custom}</div>` : nothing}`,
       card,
