@@ -9,7 +9,7 @@ const RELEASED_COMMIT = 'c38dd1a';
 const git = (...args) => execFileSync('git', args, { cwd: ROOT, encoding: 'utf8' }).trim();
 
 /** Checks the released commit out under .cache and builds it, once. The build's last step writes the stamp. */
-function releasedFolder() {
+export function releasedFolder() {
   const folder = join(ROOT, '.cache', `released-${RELEASED_COMMIT}`);
   if (existsSync(join(folder, 'dist/.inputs'))) return folder;
   console.log(`Building the released commit in ${folder}`);
