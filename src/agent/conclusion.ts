@@ -2,8 +2,7 @@
 import { answerSources } from './answer-sources.js';
 import { newId, type AssistantMessage, type Conversation, type Correction } from './conversation.js';
 import { LIMITS } from './limits.js';
-import { notDonePart } from './not-done-part.js';
-import { reminderFor } from './not-done.js';
+import { notDonePart, reminderFor } from './not-done.js';
 import { ProviderError } from './provider.js';
 import type { QuestionPart } from './question.js';
 import { withCall } from './reply.js';

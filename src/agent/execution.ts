@@ -68,11 +68,8 @@ export function outcomeOf({ name, tool }: Pick<ToolCall, 'name' | 'tool'>, execu
     const isDeclined = isObject(report) && report.code === 'denied';
     return { ...rest, state: isDeclined ? 'denied' : failed ? 'failed' : 'done', result: text };
   }
-  if (execution.type === 'threw') {
-    // A write may have done its work before it threw. A form that throws was not submitted.
-    const outcome = tool?.readOnly || tool?.form ? errorOutcome : doubtful;
-    return outcome('execution_failed', `${name} failed: ${execution.message.replace(/[^.!?]$/, '$&.')}`);
-  }
+  if (execution.type === 'threw')
+    return errorOutcome('execution_failed', `${name} failed: ${execution.message}`);
   if (execution.type === 'unavailable') return unavailable(name, execution.cause);
   if (execution.type === 'invalid') return invalidArguments(execution.issues);
   const cause =

@@ -1,7 +1,21 @@
 /** The actions of a turn that were tried and did not happen, whatever the model says of them. */
-import { canonical } from '../shared/values.js';
+import { canonical, isObject, parseJson } from '../shared/values.js';
 import { callsOf, lastExchange, type Conversation, type ToolCall } from './conversation.js';
 import { statusOf } from './outcomes.js';
+
+export type NotDonePart = {
+  type: 'not-done';
+  actions: {
+    name: string;
+    title: string;
+    /** Its arguments, to tell calls of one tool apart. */
+    detail: string;
+    status: Status;
+  }[];
+};
+type Status = 'failed' | 'denied' | 'cancelled' | 'skipped';
+
+const MAX_DETAIL = 200;
 
 /** Whether `later` can be taken for another attempt at `earlier`. */
 function isRetry(later: ToolCall, earlier: ToolCall): boolean {
@@ -16,15 +30,12 @@ const isSame = (a: ToolCall, b: ToolCall) =>
 
 const isRefused = (call: ToolCall) => statusOf(call) === 'denied' || statusOf(call) === 'cancelled';
 
-/** Each call of a later reply takes the place of at most one unfinished action, and only of one that it `mends`. */
-export function unfinishedActions(
-  conversation: Conversation,
-  mends = (_later: ToolCall, _earlier: ToolCall) => true,
-): ToolCall[] {
+/** Each call of a later reply takes the place of at most one unfinished action. */
+function unfinishedActions(conversation: Conversation): ToolCall[] {
   const open: ToolCall[] = [];
   for (const calls of lastExchange(conversation).map(callsOf)) {
     for (const call of calls) {
-      const attempts = open.filter((earlier) => isRetry(call, earlier) && mends(call, earlier));
+      const attempts = open.filter((earlier) => isRetry(call, earlier));
       const replaced = attempts.find((earlier) => isSame(earlier, call)) ?? attempts[0];
       if (replaced) open.splice(open.indexOf(replaced), 1);
     }
@@ -38,10 +49,7 @@ export function unfinishedActions(
   return open;
 }
 
-/**
- * What the model is told, once in a turn, if it answers while an action has failed. A refusal is left alone, and so
- * is a tool that it has called again: a reminder could have it repeat what it did put right.
- */
+/** What the model is told, once in a turn, if it answers while an action has failed. A refusal is left alone. */
 export function reminderFor(conversation: Conversation): string | undefined {
   const exchange = lastExchange(conversation);
   if (exchange.some(({ corrections }) => corrections?.some(({ reason }) => reason === 'not-done')))
@@ -55,4 +63,25 @@ export function reminderFor(conversation: Conversation): string | undefined {
   if (!failed.length) return undefined;
   const names = [...new Set(failed.map(({ name }) => name))].join(', ');
   return `The visitor has not seen your last reply, because this did not succeed: ${names}. If the error shows how to put it right, make the corrected call now. Otherwise answer again, in the visitor's language, and say plainly what was not done.`;
+}
+
+function detailOf(call: ToolCall): string {
+  const written = parseJson(call.arguments);
+  const values = isObject(written) ? Object.values(written) : [];
+  return values
+    .filter((value) => typeof value === 'string' || Number.isSafeInteger(value))
+    .map(String)
+    .join(', ')
+    .slice(0, MAX_DETAIL)
+    .toWellFormed();
+}
+
+export function notDonePart(conversation: Conversation): NotDonePart | undefined {
+  const actions = unfinishedActions(conversation).map((call) => ({
+    name: call.tool?.name ?? call.name,
+    title: call.tool?.title ?? '',
+    detail: detailOf(call),
+    status: statusOf(call) as Status,
+  }));
+  return actions.length ? { type: 'not-done', actions } : undefined;
 }

@@ -84,7 +84,7 @@ describe.each(OTHER_RUNTIMES)('$name, which takes strings and drops hints', ({ e
       'open approval="consequential"',
       body,
     );
-    site.model.add(calls('read', 'pay', 'throws'), calls('once'), 'Done.');
+    site.model.add(calls('read', 'pay', 'throws'), calls('once'), 'Held back.', 'Done.');
     const page = await open(site.origin);
     await playTurn(page, 4);
     expect(resultsIn(site.model).map((result) => result.code ?? result)).toEqual([

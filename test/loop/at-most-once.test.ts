@@ -33,8 +33,8 @@ describe.each(RUNTIMES)('what a call did is known (%s)', (runtime) => {
       {},
       { id: 7 },
       'The tool ran, but its result cannot be written as JSON.',
-      { code: 'execution_failed', error: expect.stringMatching(/^error failed: Card declined\. It may/) },
-      { code: 'execution_failed', error: expect.stringMatching(/^refused failed: HTTP 503\. It may/) },
+      { code: 'execution_failed', error: 'error failed: Card declined' },
+      { code: 'execution_failed', error: 'refused failed: HTTP 503' },
     ]);
   });
 

@@ -50,8 +50,8 @@ describe('an action that does not happen', () => {
   });
 
   test.each([
-    ['at once', [calls('book'), calls(book('The FREE one')), calls(book('free')), 'Done.']],
-    ['after the reminder', [calls(book('Free')), 'Booked!', calls(book('free')), 'Done.']],
+    ['at once', [calls(book('taken')), calls(book('also taken')), calls(book('free')), 'Done.']],
+    ['after the reminder', [calls(book('taken')), 'Booked!', calls(book('free')), 'Done.']],
     ['under the right name', [calls('reserve'), calls(book('free')), 'Done.']],
     ['or that only read', [calls(['look', '{']), 'Done.']],
   ])('leaves no mark if it is put right %s', async (_, steps) => {
@@ -59,42 +59,6 @@ describe('an action that does not happen', () => {
     await chat.send();
     expect(model.requests).toHaveLength(steps.length);
     expect(await chat.texts()).toEqual(['Hello', 'Done.']);
-    expect(await chat.read('chat.messages.at(-1).parts')).toBeUndefined();
-  });
-
-  test.each([
-    ['another item', { item: 'tent' }, { item: 'boots' }, true],
-    ['another item of the same size', { item: 'tent', size: 'M' }, { item: 'boots', size: 'M' }, true],
-    ['a smaller number', { item: 'rope', metres: 1.5 }, { item: 'rope', metres: 1 }, true],
-    ['numbers that changed places', { id: 1, count: 2 }, { id: 2, count: 1 }, true],
-    ['part of a list', { items: ['tent', 'boots'] }, { items: ['boots'] }, true],
-    ['another item in Japanese', { item: 'テント' }, { item: 'ブーツ' }, true],
-    ['the same arguments', { item: 'tent' }, { item: 'tent' }, false],
-    ['an added argument', { item: 'boots', size: '' }, { item: 'boots', size: 42, colour: 'red' }, false],
-    ['another spelling', { item: 'Tarn Boots', size: 'EU 42' }, { item: 'tarn', size: 42 }, false],
-    ['the right name for an argument', { product: 'tent' }, { item: 'tent' }, false],
-    ['a number for a word', { item: 'tent', count: 'two' }, { item: 'tent', count: 2 }, false],
-  ])(
-    'stays listed after a later success only if that may be for something else: %s',
-    async (_, first, second, isListed) => {
-      const script = `tool('add', () => (chat.messages.length > 2 ? 'added' : { error: 'No.', available: ['boots'] }),
-      { inputSchema: { type: 'object', properties: { count: { type: 'integer' } } } })`;
-      const steps = [calls(['add', first]), calls(['add', second]), 'Done.'];
-      const { chat, model } = await openChat(browser, script, steps, UNASKED);
-      await chat.send();
-      expect(resultsIn(model)[1]).toBe('added');
-      expect(await chat.read('chat.messages.at(-1).parts?.[0].actions.length')).toBe(
-        isListed ? 1 : undefined,
-      );
-    },
-  );
-
-  test('is not what a write that threw is called, since that may have acted', async () => {
-    const script = `tool('order', () => { throw new Error('After the order'); })`;
-    const { chat, model } = await openChat(browser, script, [calls('order'), 'Unsure.'], UNASKED);
-    await chat.send();
-    await chat.shows('This may have happened.');
-    expect(resultsIn(model)[0].error).toContain('may or may not have taken effect');
     expect(await chat.read('chat.messages.at(-1).parts')).toBeUndefined();
   });
 

@@ -1,5 +1,5 @@
 import { css, html } from 'lit';
-import type { NotDonePart } from '../../agent/not-done-part.js';
+import type { NotDonePart } from '../../agent/not-done.js';
 import { reveal } from '../calls/invisible.js';
 import { titleView } from '../calls/title.js';
 import type { Ui } from '../context.js';
