@@ -94,7 +94,11 @@ describe.each(RUNTIMES)('%s', (runtime) => {
     await page.goto(`${origins.shop}/react`);
     await page.getByLabel('Book a pitch').check();
     await page.locator('[toolname]').evaluate((form) => form.removeAttribute('toolname'));
-    await page.locator('webmcp-chat').evaluate((chat) => ((chat.builtinTools = 'forms'), chat.send('Book')));
+    await page.locator('webmcp-chat').evaluate((chat) => void (chat.builtinTools = 'forms'));
+    await ask(page, 'Book');
+    // An ordinary form's labels are untrusted text, so filling it in asks.
+    await page.locator('[part~=approve]').click();
+    await page.locator('[part~=assistant]', { hasText: 'Filled in.' }).waitFor();
     await page.locator('[name=guest]').fill('Ada L.');
     const sent = await page.evaluate(() => String(new URLSearchParams(new FormData(document.forms[0]))));
     expect(sent).toBe('guest=Ada+L.&nights=2&ground=gravel&dog=on');
