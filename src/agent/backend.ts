@@ -11,7 +11,6 @@ import {
   type ToolCall,
   type ToolRecord,
 } from './conversation.js';
-import { LIMITS } from './limits.js';
 import {
   ProviderError,
   type BackendCall,
@@ -20,7 +19,7 @@ import {
   type Provider,
   type Thread,
 } from './provider.js';
-import { withCall } from './reply.js';
+import { checkCallCount, withCall } from './reply.js';
 import type { Run } from './run.js';
 import { streamReply } from './stream-reply.js';
 import type { Tool } from './tool.js';
@@ -94,8 +93,7 @@ export async function streamSteps(
       run.update((current) => changeCalls(current, ({ id }) => id === open.id && next));
       return false;
     }
-    if (++count > LIMITS.callsPerReply)
-      throw new ProviderError('cut-off', `The reply passed the limit of ${LIMITS.callsPerReply} tool calls.`);
+    checkCallCount(++count);
     const input = parseExactly(call.arguments);
     // A call that the backend could not read reached no tool of its own.
     const isUnread = 'code' in status && status.code === 'invalid_arguments';

@@ -144,7 +144,11 @@ function checkSize({ content, reasoning = '', calls = [] }: AssistantMessage) {
   if (content.length + reasoning.length > LIMITS.reply) {
     throw new ProviderError('cut-off', `The reply passed the limit of ${LIMITS.reply} characters.`);
   }
-  if (calls.length > LIMITS.callsPerReply) {
+  checkCallCount(calls.length);
+}
+
+export function checkCallCount(count: number): void {
+  if (count > LIMITS.callsPerReply) {
     throw new ProviderError('cut-off', `The reply passed the limit of ${LIMITS.callsPerReply} tool calls.`);
   }
 }

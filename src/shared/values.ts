@@ -4,6 +4,8 @@ export type JsonObject = { [key: string]: Json };
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
 /** The value of JSON text, or `undefined` if it is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {

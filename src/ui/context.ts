@@ -53,6 +53,8 @@ export interface Ui {
   warn(text: string): void;
 }
 
+export const isShown = ({ state }: Ui): boolean => state.open || state.mode !== 'floating';
+
 /** For a module that a click needs. */
 export function withModule<Module>(ui: Ui, load: () => Promise<Module>, use: (module: Module) => unknown) {
   return load().then(use, () => ui.warn(ui.t.loadFailed));

@@ -1,4 +1,4 @@
-import type { Ui } from './context.js';
+import { isShown, type Ui } from './context.js';
 import type { PanelState } from './contract.js';
 import { newlyDroppedFiles } from './dropped-files.js';
 import { holdUp } from './hold-up.js';
@@ -22,7 +22,7 @@ export function tellNews(ui: Ui, before: PanelState, textOf: (id: string) => str
   const { state, t } = ui;
   const dropped = newlyDroppedFiles(before, state);
   if (dropped.length) ui.warn(fill(t.fileDropped, { name: dropped.join(', ') }, state.lang));
-  if (!state.open && state.mode === 'floating') return;
+  if (!isShown(ui)) return;
   for (const id of completedReplies(before, state)) ui.announce(textOf(id));
   if (holdUp(state, t) !== holdUp(before, t)) ui.announce(holdUp(state, t));
 }

@@ -4,7 +4,7 @@ import { sleep } from '../shared/values.js';
 import { createAnnouncer } from './announcer.js';
 import { createComposer } from './composer.js';
 import { composerStyles } from './composer.styles.js';
-import { inBackground, type Ui } from './context.js';
+import { inBackground, isShown, type Ui } from './context.js';
 import type { PageActions, PanelState } from './contract.js';
 import { adopt, focus, textButton } from './controls.js';
 import { headerView, type Page } from './header.js';
@@ -50,7 +50,6 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
   } as Ui;
   const stage = createStage(ui);
   const composer = createComposer(ui, stage.toEnd);
-  const isShown = () => ui.state.open || ui.state.mode !== 'floating';
 
   ui.draft = composer.draft;
   content.tabIndex = -1;
@@ -154,7 +153,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
         handleLabel: lowered ? ui.t.raise : ui.t.lower,
       },
       // Once drawn, a closed panel keeps up, so that it never holds a previous visitor's messages.
-      () => (isShown() || content.firstChild) && keepingFocus(drawContent),
+      () => (isShown(ui) || content.firstChild) && keepingFocus(drawContent),
     );
     clearTimeout(countdown);
     if (state.retry?.at) countdown = setTimeout(redraw, 1000);
@@ -184,7 +183,7 @@ export function mountPanel(root: ShadowRoot, dispatch: Dispatch, actions: PageAc
       )
     )
       redraw();
-    else if (isShown()) keepingFocus(() => stage.draw(false));
+    else if (isShown(ui)) keepingFocus(() => stage.draw(false));
 
     if (changed('open')) checkBlocked();
     if (before) stage.tellNews(before);

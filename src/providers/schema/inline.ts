@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../agent/conversation.js';
-import { isObject } from '../../shared/values.js';
+import { isObject, listOf } from '../../shared/values.js';
 
 /** A schema without references, `allOf` or `oneOf`, whose structural keywords have the right shapes. */
 export interface Inlined {
@@ -18,7 +18,6 @@ export interface Inlined {
 const INLINING_BUDGET = 20_000;
 const DEEPEST_REFERENCE = 16;
 
-export const listOf = (value: Json | undefined) => (Array.isArray(value) ? value : []);
 const leaf = (keywords: JsonObject = {}): Inlined => ({
   keywords,
   properties: new Map(),

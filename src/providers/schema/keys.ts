@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../agent/conversation.js';
-import { isObject, parseJson } from '../../shared/values.js';
-import { listOf, resolve } from './inline.js';
+import { isObject, listOf, parseJson } from '../../shared/values.js';
+import { resolve } from './inline.js';
 
 /** Anthropic's rule. */
 const LEGAL_KEY = /^[\w.-]{1,64}$/;

@@ -1,7 +1,7 @@
-import { isObject, type Json, type JsonObject } from '../values.js';
+import { isObject, listOf, type Json, type JsonObject } from '../values.js';
 import { dependents, ownFaults, sizeProblem } from './keywords.js';
 import { Verdict } from './verdict.js';
-import { childOf, entriesOf, listOf, mapOf, type Node, type StringCheck, type Walk } from './walk.js';
+import { childOf, entriesOf, mapOf, type Node, type StringCheck, type Walk } from './walk.js';
 
 export type Check = (node: Node, value: Json) => Verdict;
 

@@ -1,6 +1,6 @@
-import { isObject, type Json, type JsonObject } from '../values.js';
+import { isObject, listOf, type Json, type JsonObject } from '../values.js';
 import type { Check } from './check.js';
-import { childOf, entriesOf, listOf, mapOf, withEntries, type Node, type Walk } from './walk.js';
+import { childOf, entriesOf, mapOf, withEntries, type Node, type Walk } from './walk.js';
 
 export type Fill = (node: Node, value: Json) => Json;
 

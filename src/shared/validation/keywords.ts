@@ -1,6 +1,6 @@
-import { isObject, type Json, type JsonObject } from '../values.js';
+import { isObject, listOf, type Json, type JsonObject } from '../values.js';
 import type { Fault } from './issues.js';
-import { listOf, mapOf, type Node, type Walk } from './walk.js';
+import { mapOf, type Node, type Walk } from './walk.js';
 
 const TYPES = new Map<Json, [name: string, test: (value: Json) => boolean]>([
   ['object', ['an object', isObject]],

@@ -1,9 +1,9 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../values.js';
+import { isObject, listOf, parseJson, type Json, type JsonObject } from '../values.js';
 import type { Check } from './check.js';
 import type { Fill } from './defaults.js';
 import { kindFault, optionsOf } from './keywords.js';
 import { faultsInText } from './parse.js';
-import { childOf, entriesOf, listOf, withEntries, type Node, type Walk } from './walk.js';
+import { childOf, entriesOf, withEntries, type Node, type Walk } from './walk.js';
 
 /** A mended value, or `undefined` if it can be read in more than one way. */
 type Reading = Json | undefined;

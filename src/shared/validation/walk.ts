@@ -1,5 +1,5 @@
 import { dereference, type Schema } from '@cfworker/json-schema';
-import { isObject, type Json, type JsonObject } from '../values.js';
+import { isObject, listOf, type Json, type JsonObject } from '../values.js';
 
 /** A part of a schema. A page wrote it, so any keyword may hold anything. */
 export type Node = Json | undefined;
@@ -8,7 +8,6 @@ const MAX_STEPS = 200_000;
 /** Reading this many characters or list entries counts as one step. */
 const READS_PER_STEP = 20;
 
-export const listOf = (value: Node): Json[] => (Array.isArray(value) ? value : []);
 export const mapOf = (value: Node): JsonObject => (isObject(value) ? value : {});
 
 /** An object's fields or an array's items. */
